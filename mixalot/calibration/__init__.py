@@ -1,0 +1,1 @@
+"""Answers checked against texts of known authorship."""

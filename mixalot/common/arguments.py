@@ -1,0 +1,86 @@
+"""Checks on the arguments that are not counts."""
+
+import operator
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
+from numbers import Rational
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+from gmpy2 import mpq
+from numpy.typing import NDArray
+
+from mixalot.common.counts import Labels, checked_words, quoted, word_order
+from mixalot.core.urn import Urn
+
+Number: TypeAlias = "float | Fraction | mpq | str"
+Alpha: TypeAlias = (
+    "Number | Sequence[Number] | Mapping[Any, Number] | pd.Series[Any] | NDArray[Any]"
+)
+Seed: TypeAlias = "int | np.random.Generator | None"
+
+# Products of a few prior parameters must stay within the range of a float.
+SMALLEST_PRIOR, LARGEST_PRIOR = 1e-30, 1e30
+
+
+def rational(value: Any, name: str) -> mpq:
+    """Read a number exactly. A float is the decimal that was typed: 0.1 is 1/10."""
+    if isinstance(value, Rational) and not isinstance(value, bool):
+        return mpq(int(value.numerator), int(value.denominator))
+    try:
+        return mpq(Fraction(str(value)))
+    except (ValueError, ZeroDivisionError):
+        raise ValueError(
+            f"{name}={value!r} is not a finite number. Pass a number such as 0.5, "
+            "Fraction(1, 3) or '1/3'."
+        ) from None
+
+
+def positive(value: Any, name: str) -> mpq:
+    """Read a parameter of a prior exactly."""
+    number = rational(value, name)
+    if not SMALLEST_PRIOR <= float(min(number, 10 * LARGEST_PRIOR)) <= LARGEST_PRIOR:
+        raise ValueError(
+            f"{name}={value!r} must be positive, from {SMALLEST_PRIOR:g} to {LARGEST_PRIOR:g}."
+        )
+    return number
+
+
+def probability(value: Any, name: str) -> float:
+    """Read a number from 0 to 1."""
+    number = rational(value, name)
+    if not 0 <= number <= 1:
+        raise ValueError(f"{name}={value!r} must be from 0 to 1. For 90%, pass 0.9.")
+    return float(number)
+
+
+def whole_number(value: Any, name: str, least: int = 1) -> int:
+    """Read an integer that is at least `least`."""
+    if isinstance(value, bool) or not hasattr(value, "__index__") or value < least:
+        raise ValueError(f"{name}={value!r} must be a whole number, {least} or more.")
+    return operator.index(value)
+
+
+def one_of(value: Any, name: str, choices: Sequence[Any]) -> int:
+    """Find the position of `value` among `choices`."""
+    if value not in choices:
+        raise ValueError(f"{name}={value!r} is unknown. Choose from {quoted(choices, most=70)}.")
+    return choices.index(value)
+
+
+def dirichlet_prior(
+    alpha: Alpha, words: "Labels | None", k: int, owner: str, name: str = "alpha"
+) -> Urn:
+    """Read a Dirichlet prior on the `k` `words` of `owner`: a number, ``"1/k"``, or one a word."""
+    if isinstance(alpha, str) and alpha.replace(" ", "") == "1/k":
+        return Urn((1,) * k, k)
+    if isinstance(alpha, Mapping):
+        alpha = pd.Series(alpha, dtype=object)
+    if isinstance(alpha, str) or not isinstance(alpha, Iterable):
+        shared = positive(alpha, name)
+        return Urn((int(shared.numerator),) * k, int(shared.denominator))
+    labels = checked_words(alpha.index, name) if isinstance(alpha, pd.Series) else None
+    values = [positive(value, name) for value in alpha]
+    order = word_order(labels, len(values), name, words, k, owner)
+    return Urn.dirichlet(values if order is None else [values[i] for i in order])

@@ -1,0 +1,274 @@
+"""Count tables: checked and aligned once, where they enter."""
+
+import sys
+import warnings
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from numbers import Real
+from typing import TYPE_CHECKING, Any, NoReturn, Self, TypeAlias
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+
+from mixalot.core.arrays import Bools, Ints
+from mixalot.core.limits import check_limit
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array, sparray, spmatrix
+
+Counts: TypeAlias = (
+    "pd.DataFrame | pd.Series[Any] | Mapping[Any, int] | ArrayLike | sparray | spmatrix"
+)
+Labels: TypeAlias = "pd.Index[Any]"
+
+MAX_CELLS = 50_000_000
+# Far above any corpus, and low enough that every sum of counts is exact in a float.
+MAX_TOKENS = 10**15
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """A private, checked copy of the user's counts: a row per text and a column per word."""
+
+    name: str  # The argument it came from, for messages.
+    matrix: "Ints | csr_array[np.int64]"
+    rows: Labels
+    words: "Labels | None"  # None if the input had no labels.
+
+    @property
+    def columns(self) -> Labels:
+        """The words, or their positions if they have no labels."""
+        return pd.RangeIndex(self.matrix.shape[1]) if self.words is None else self.words
+
+    @cached_property
+    def values(self) -> Ints:
+        """The counts as a dense array."""
+        if isinstance(self.matrix, np.ndarray):
+            return self.matrix
+        _check_cells(self.matrix.shape, self.name)
+        return self.matrix.toarray()
+
+    @cached_property
+    def tokens(self) -> Ints:
+        """The number of tokens in each row."""
+        return np.asarray(self.matrix.sum(axis=1))
+
+    def take_words(self, positions: Ints) -> Self:
+        """Keep the columns at `positions`, in that order."""
+        return replace(self, matrix=self.matrix[:, positions], words=self.columns[positions])
+
+    def without_unused_words(self) -> Self:
+        """Drop the columns that are zero throughout."""
+        return self.take_words(np.flatnonzero(self.matrix.sum(axis=0)))
+
+    def aligned(self, words: "Labels | None", size: int, owner: str) -> Self:
+        """Put the columns in the order of the `size` `words` that `owner` has."""
+        order = word_order(self.words, self.matrix.shape[1], self.name, words, size, owner)
+        if order is not None:
+            return self.take_words(order)
+        return replace(self, words=words) if self.words is None else self
+
+    def works(self) -> tuple[Ints, Labels]:
+        """Number the rows by the work they belong to, and name the works.
+
+        A work is a value of the index level ``work``, within the levels before it (two authors
+        may each have an "Essays"). Units with no ``work`` level are the parts of one work.
+        Otherwise each row is a work.
+        """
+        levels = list(self.rows.names)
+        if "work" in levels:
+            after = range(levels.index("work") + 1, len(levels))
+            rows: Any = self.rows
+            keys = rows.droplevel([i for i in after if levels[i] != "author"])
+            codes, works = keys.factorize(use_na_sentinel=False)
+            return codes.astype(np.int64), works.set_names(keys.names)
+        if "unit" in levels:
+            return np.zeros(len(self.rows), dtype=np.int64), pd.Index([0], name="work")
+        return np.arange(len(self.rows)), self.rows
+
+    def by_work(self) -> Self:
+        """Add up the rows of each work."""
+        codes, works = self.works()
+        totals = np.zeros((len(works), self.matrix.shape[1]), dtype=np.int64)
+        np.add.at(totals, codes, self.values)
+        return replace(self, matrix=totals, rows=works)
+
+    def warn_if_empty(self, consequence: str) -> Bools:
+        """Name the rows that hold no listed word to the caller's caller, and return their mask."""
+        empty: Bools = self.tokens == 0
+        if empty.any():
+            warnings.warn(
+                f"No listed word occurs in {quoted(self.rows[empty])}: {consequence}. Check for "
+                "an empty file, or a language that the word list does not cover.",
+                stacklevel=3,
+            )
+        return empty
+
+
+def as_table(counts: Counts, name: str) -> Table:
+    """Check and copy a table of counts. One text becomes a table of one row."""
+    if isinstance(counts, Mapping):
+        counts = pd.Series(counts)
+    rows = words = None
+    raw: Any
+    if isinstance(counts, pd.DataFrame):
+        _check_cells(counts.shape, name)
+        raw, rows, words = counts.to_numpy(), counts.index, counts.columns
+    elif isinstance(counts, pd.Series):
+        raw, words = counts.to_numpy(), counts.index
+        rows = None if counts.name is None else pd.Index([counts.name])
+    elif _is_sparse(counts):
+        raw = sys.modules["scipy.sparse"].csr_array(counts, copy=True)
+    else:
+        raw = _as_array(counts, name)
+    if raw.ndim == 1:
+        raw = raw.reshape(1, raw.shape[0])
+    if raw.ndim != 2:
+        raise ValueError(
+            f"{name} must be counts, a row per text and a column per word, not a "
+            f"{type(counts).__name__} of {raw.ndim} dimensions. Make them with mixalot.count."
+        )
+    if 0 in raw.shape:
+        missing = "texts" if raw.shape[0] == 0 else "words"
+        raise ValueError(f"{name} has no {missing}. Check the selection that produced it.")
+    rows = pd.RangeIndex(raw.shape[0]) if rows is None else rows
+    table = Table(name, raw, rows, checked_words(words, name))
+    if isinstance(raw, np.ndarray):
+        _check_cells(raw.shape, name)
+        return replace(table, matrix=_whole_numbers(raw, table))
+    raw.data = _whole_numbers(raw.data, table)
+    raw.sum_duplicates()
+    return table
+
+
+def as_text(counts: Counts, name: str = "text") -> Table:
+    """Check and copy the counts of one text, as a table of one row."""
+    table = as_table(counts, name)
+    if len(table.rows) != 1:
+        raise ValueError(
+            f"{name} has {len(table.rows)} rows, where one text is needed. Pick one with .loc, "
+            "or add up the parts of a text with .sum()."
+        )
+    return table
+
+
+def as_tables(tables: Mapping[Any, Counts], name: str) -> dict[Any, Table]:
+    """Check a table for each hand, and put the columns of all in one order."""
+    if not isinstance(tables, Mapping) or not tables:
+        raise TypeError(
+            f"{name} must map each hand's name to its counts, as in {{'Hamilton': h, "
+            f"'Madison': m}}; got {type(tables).__name__}."
+        )
+    checked = {hand: as_table(counts, f"{name}[{hand!r}]") for hand, counts in tables.items()}
+    lead = max(checked.values(), key=lambda table: table.words is not None)
+    size = lead.matrix.shape[1]
+    return {hand: table.aligned(lead.words, size, lead.name) for hand, table in checked.items()}
+
+
+def checked_words(words: "Labels | None", name: str) -> "Labels | None":
+    """Refuse duplicate labels. Pandas' default numbering counts as no labels."""
+    if words is None or (isinstance(words, pd.RangeIndex) and (words.start, words.step) == (0, 1)):
+        return None
+    if not words.is_unique:
+        raise ValueError(
+            f"{name} has duplicate words: {quoted(words[words.duplicated()].unique())}. Add up "
+            "or drop the repeats, so that each word appears once."
+        )
+    return words
+
+
+def word_order(
+    words: "Labels | None", size: int, name: str, wanted: "Labels | None", k: int, owner: str
+) -> Ints | None:
+    """Find where each of the `k` `wanted` words stands in `words`; None if they already agree."""
+    if words is None or wanted is None:
+        if size != k:
+            raise ValueError(
+                f"{name} has {size} words and {owner} has {k}. Count both with the same word list."
+            )
+        return None
+    if words.equals(wanted):
+        return None
+    order = words.get_indexer(wanted)
+    if size == k and (order >= 0).all():
+        return order.astype(np.int64)
+    sides = ((name, words[~words.isin(wanted)]), (owner, wanted[order < 0]))
+    extras = "; ".join(f"only {side} has {quoted(extra)}" for side, extra in sides if len(extra))
+    raise ValueError(f"The words do not match: {extras}. Count both with the same word list.")
+
+
+def quoted(labels: Iterable[Any], most: int = 8) -> str:
+    """List `labels` for a message, the first `most` of them by name."""
+    names = [repr(_native(label)) for label in labels]
+    rest = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + rest
+
+
+def _native(label: Any) -> Any:
+    if isinstance(label, tuple):
+        return tuple(map(_native, label))
+    return label.item() if isinstance(label, np.generic) else label
+
+
+def _is_sparse(counts: object) -> bool:
+    # No sparse matrix exists until scipy.sparse is imported, and importing it is slow.
+    sparse = sys.modules.get("scipy.sparse")
+    return sparse is not None and bool(sparse.issparse(counts))
+
+
+def _as_array(counts: Any, name: str) -> NDArray[Any]:
+    if np.ma.is_masked(counts):
+        raise ValueError(f"{name} has missing (masked) counts. If they mean zero, use .filled(0).")
+    try:
+        # As objects, so that a True among a list's integers is seen.
+        return np.asarray(counts, dtype=object if isinstance(counts, list | tuple) else None)
+    except ValueError as error:
+        raise ValueError(f"The rows of {name} differ in length. Use one word list.") from error
+
+
+def _check_cells(shape: tuple[int, ...], name: str) -> None:
+    remedy = "Keep fewer words, or work through the texts in batches."
+    check_limit(shape[0] * shape[1], MAX_CELLS, f"cells in {name}", remedy)
+
+
+def _whole_numbers(cells: NDArray[Any], table: Table) -> Ints:
+    """Convert the `cells` of an unchecked `table`, or name the first that is not a count."""
+
+    def refuse(bad: Bools, problem: str, remedy: str) -> NoReturn:
+        first = int(bad.argmax())
+        if isinstance(table.matrix, np.ndarray):
+            row, column = divmod(first, table.matrix.shape[1])
+        else:
+            row, column = (int(axis[first]) for axis in table.matrix.tocoo().coords)
+        place = f" in row {quoted([table.rows[row]])}" if len(table.rows) > 1 else ""
+        raise ValueError(
+            f"{table.name} has {problem}: {quoted([cells.flat[first]])} for word "
+            f"{quoted([table.columns[column]])}{place}. {remedy}"
+        )
+
+    if cells.dtype.kind not in "iu" and (missing := pd.isna(cells)).any():
+        refuse(missing, "a missing count", "If missing means zero, use .fillna(0).")
+    if cells.dtype.kind not in "iuf":
+        kinds = np.frompyfunc(type, 1, 1)(cells)
+        for kind in set(kinds.flat):
+            found = np.array([k is kind for k in kinds.flat])
+            if issubclass(kind, bool | np.bool_):
+                refuse(found, "a boolean for a count", "Pass how often each word occurs.")
+            if not issubclass(kind, Real):
+                remedy = "Move labels to the index; turn texts into counts with mixalot.count."
+                refuse(found, f"a {kind.__name__} where a count belongs", remedy)
+        cells = cells.astype(float)
+    if cells.size and cells.min() < 0:
+        refuse(cells < 0, "a negative count", "Pass raw counts, not differences or z-scores.")
+    if cells.dtype.kind == "f" and (fractional := cells != np.floor(cells)).any():
+        remedy = (
+            "Counts are whole numbers. Percentages, proportions and rates hide how long a text "
+            "is, which the evidence depends on: pass the raw counts."
+        )
+        refuse(fractional, "a fractional count", remedy)
+    check_limit(
+        cells.sum(dtype=float), MAX_TOKENS, f"tokens in {table.name}", "Check that they are counts."
+    )
+    return np.array(cells, dtype=np.int64, order="C")

@@ -1,0 +1,45 @@
+"""What every result can do: print, show in a notebook, convert and plot."""
+
+import html
+import math
+from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+LN10 = math.log(10)
+
+
+class Result(ABC):
+    """The base of all results, each a ``@dataclass(frozen=True, eq=False, repr=False)``."""
+
+    @abstractmethod
+    def summary(self) -> str:
+        """Say what was found, in a few lines of plain words and numbers."""
+
+    @abstractmethod
+    def to_frame(self) -> pd.DataFrame:
+        """Give the main numbers as a new DataFrame."""
+
+    @abstractmethod
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """Draw the result on `ax`, or on a new figure, and return the axes."""
+
+    def __repr__(self) -> str:
+        return self.summary()
+
+    def _repr_html_(self) -> str:
+        # The classes stop MathJax from reading the dollar signs in labels as mathematics.
+        return (
+            '<div class="tex2jax_ignore mathjax_ignore">'
+            f"<pre>{html.escape(self.summary())}</pre>"
+            f"{self.to_frame().to_html(escape=True, max_rows=40, max_cols=20)}</div>"
+        )
+
+
+def counted(number: int, noun: str) -> str:
+    """Write a number with its noun: "1 unit", "1,200 units"."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,1 @@
+"""The sums. Arrays and rationals in and out; no labels, files or plots."""

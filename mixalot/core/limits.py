@@ -1,0 +1,24 @@
+"""Refusal of work that would not fit, before any of it is done."""
+
+# FLINT and GMP abort the interpreter when memory runs out, so exact work is sized beforehand.
+MAX_EXACT_BITS = 500_000_000
+
+
+class LimitError(ValueError):
+    """The input is past a stated size limit. The message names the limit and a way forward."""
+
+
+def check_limit(size: float, limit: float, what: str, remedy: str) -> None:
+    """Raise `LimitError` if `size`, a number of `what`, is above `limit`."""
+    if size > limit:
+        raise LimitError(f"{size:,.0f} {what} is past the limit of {limit:,.0f}. {remedy}")
+
+
+def check_exact_size(bits: float, limit: float = MAX_EXACT_BITS) -> None:
+    """Refuse an exact computation whose integers would hold more than `limit` bits."""
+    check_limit(
+        bits,
+        limit,
+        "bits of exact arithmetic (estimated)",
+        "Use the float result instead, such as .log, .log10 or .mean().",
+    )

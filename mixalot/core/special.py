@@ -1,0 +1,54 @@
+"""Special functions in floats, accurate where a difference of log-gammas is not."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import gammaln
+
+from mixalot.core.arrays import Floats, log_domain
+
+# From here on the five terms below give Stirling's remainder to 1e-17.
+_STIRLING_FROM = 20.0
+
+
+def _stirling_remainder(x: Floats) -> Floats:
+    r = 1 / (x * x)
+    return (1 / 12 - r * (1 / 360 - r * (1 / 1260 - r * (1 / 1680 - r / 1188)))) / x
+
+
+@log_domain
+def log_rising(a: ArrayLike, n: ArrayLike) -> Floats:
+    r"""Compute :math:`\log (a)_n = \log\Gamma(a + n) - \log\Gamma(a)`, broadcast, for ``a > 0``.
+
+    For large `a` the two log-gammas cancel, so their Stirling series are subtracted term by term.
+
+    Examples
+    --------
+    >>> float(np.exp(log_rising(3, 2)).round(9))  # 3 * 4
+    12.0
+    """
+    base, steps = np.asarray(a, dtype=float), np.asarray(n, dtype=float)
+    small = base < _STIRLING_FROM
+    if small.all():
+        return np.asarray(gammaln(base + steps) - gammaln(base))
+    large = np.maximum(base, _STIRLING_FROM)
+    top = large + steps
+    series = (large - 0.5) * np.log1p(steps / large) + steps * (np.log(top) - 1)
+    series += _stirling_remainder(top) - _stirling_remainder(large)
+    if not small.any():
+        return np.asarray(series)
+    return np.asarray(np.where(small, gammaln(base + steps) - gammaln(base), series))
+
+
+@log_domain
+def log_sum_exp(terms: Floats, axis: int = -1) -> Floats:
+    """Compute ``log(sum(exp(terms)))`` along `axis`, without SciPy's 100 µs of overhead a call."""
+    peak = terms.max(axis=axis, keepdims=True)
+    peak[np.isneginf(peak)] = 0.0
+    return np.asarray(np.log(np.exp(terms - peak).sum(axis=axis)) + peak.squeeze(axis))
+
+
+@log_domain
+def normalised(log_weights: Floats, axis: int = -1) -> Floats:
+    """Turn log weights into probabilities that sum to one along `axis`."""
+    weights: Floats = np.exp(log_weights - log_weights.max(axis=axis, keepdims=True))
+    return np.asarray(weights / weights.sum(axis=axis, keepdims=True))

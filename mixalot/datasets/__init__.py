@@ -1,0 +1,1 @@
+"""Count tables of public editions, shipped with the package."""

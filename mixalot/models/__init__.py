@@ -1,0 +1,1 @@
+"""Stated models: labelled counts in, a frozen result out."""

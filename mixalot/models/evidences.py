@@ -1,0 +1,116 @@
+"""The evidence type that every model returns, and the evidence for a single source."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+from gmpy2 import mpq
+
+from mixalot.common.arguments import Alpha, dirichlet_prior, whole_number
+from mixalot.common.counts import Counts, as_text
+from mixalot.common.results import LN10, Result
+from mixalot.core.arrays import Ints
+from mixalot.core.limits import check_limit
+from mixalot.core.urn import Urn, exact_evidence, log_evidence, precise_evidence
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+MAX_DIGITS = 10_000
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Evidence(Result):
+    """The probability of a sequence of tokens under a model, with no multinomial coefficient.
+
+    Attributes
+    ----------
+    log : float
+        Its natural logarithm.
+    """
+
+    log: float
+    # Partials of module-level functions, so that the result pickles.
+    _compute_exact: Callable[[], mpq]
+    _compute_digits: Callable[[int], Any] | None = None
+
+    @property
+    def log10(self) -> float:
+        """Its logarithm to base 10."""
+        return self.log / LN10
+
+    def exact(self) -> mpq:
+        """Compute the evidence as a rational, or raise `LimitError` if that would not fit."""
+        return self._exact
+
+    def mpf(self, digits: int = 50) -> Any:
+        """Compute the evidence as an ``mpmath.mpf``, good to `digits` significant digits.
+
+        The global precision of mpmath is left alone, so print it with ``mpmath.nstr``.
+        """
+        import mpmath
+
+        digits = whole_number(digits, "digits")
+        if self._compute_digits is not None:
+            check_limit(digits, MAX_DIGITS, "digits", "Use .exact(), which has them all.")
+            return self._compute_digits(digits)
+        check_limit(digits, 1000 * MAX_DIGITS, "digits", "Use .exact(), which has them all.")
+        return mpmath.fdiv(int(self._exact.numerator), int(self._exact.denominator), dps=digits)
+
+    @cached_property
+    def _exact(self) -> mpq:
+        return self._compute_exact()
+
+    def summary(self) -> str:
+        """State the evidence in both bases."""
+        return f"Evidence: log10 = {self.log10:,.4f} (natural log {self.log:,.4f})"
+
+    def to_frame(self) -> pd.DataFrame:
+        """Give one row, with the columns ``log`` and ``log10``."""
+        return pd.DataFrame({"log": self.log, "log10": self.log10}, index=["evidence"])
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """Draw the log evidence as a bar."""
+        from mixalot.plots.bars import bars
+
+        return bars(self.to_frame()["log10"], "log10 evidence", ax)
+
+
+def urn_evidence(urn: Urn, counts: Ints) -> Evidence:
+    """The evidence that one source produced a text with these `counts`."""
+    return Evidence(
+        float(log_evidence(urn, counts[None])[0]),
+        partial(exact_evidence, urn, counts),
+        partial(precise_evidence, urn, counts),
+    )
+
+
+def evidence(text: Counts, alpha: Alpha = 0.5) -> Evidence:
+    r"""Compute the evidence that a text has one source, whose word rates are unknown.
+
+    Parameters
+    ----------
+    text : Series or array
+        The count of each word. Words that do not occur still count among the ``k``.
+    alpha : number, "1/k", or one number a word
+        The Dirichlet prior on the rates.
+
+    Notes
+    -----
+    With :math:`(x)_n` the rising factorial, counts :math:`U_v` and total :math:`N`,
+
+    .. math:: Z = \frac{\prod_v (\alpha_v)_{U_v}}{(\sum_v \alpha_v)_N}
+
+    Examples
+    --------
+    >>> z = evidence([2, 1], alpha=1)  # The integral of p^2 (1 - p), 1/3 - 1/4.
+    >>> z.exact()
+    mpq(1,12)
+    >>> round(z.log10, 4)
+    -1.0792
+    """
+    table = as_text(text)
+    counts = table.values[0]
+    return urn_evidence(dirichlet_prior(alpha, table.words, len(counts), "text"), counts)

@@ -1,0 +1,68 @@
+"""Set up .venv if need be, then run a task in it. Needs only Python 3.11 or later.
+
+python run.py federalist        an example, by its name in examples/
+python run.py test              the tests; further arguments go to pytest
+python run.py lint              ruff and mypy
+python run.py docs              the manual, as a site in docs/_build
+python run.py benchmark blend   benchmarks, by their names in benchmarks/; all if none is named
+"""
+
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def python(*arguments, cwd=ROOT):
+    """Run the environment's Python, and stop if it fails."""
+    status = subprocess.run([PYTHON, *arguments], cwd=cwd, check=False).returncode
+    if status:
+        sys.exit(status)
+
+
+def install(extras):
+    """Install the package with `extras`, unless that was done for this pyproject.toml."""
+    stamp = VENV / f"installed-{extras}"
+    wanted = (ROOT / "pyproject.toml").read_bytes()
+    if stamp.exists() and stamp.read_bytes() == wanted:
+        return
+    print(f"Installing mixalot[{extras}] into {VENV.name} ...", file=sys.stderr, flush=True)
+    if not any(VENV.glob("installed-*")):
+        venv.create(VENV, with_pip=True)
+    python("-m", "pip", "install", "--quiet", "--editable", f".[{extras}]")
+    stamp.write_bytes(wanted)
+
+
+def main(task="", *arguments):
+    """Run one task."""
+    example = ROOT / "examples" / f"{task}.py"
+    if task == "test":
+        install("test")
+        python("-m", "pytest", *arguments)
+    elif task == "lint":
+        install("lint,test")
+        python("-m", "ruff", "check")
+        python("-m", "ruff", "format", "--check")
+        python("-m", "mypy")
+    elif task == "docs":
+        install("docs")
+        python("-m", "sphinx", "--fail-on-warning", "--quiet", "docs", "docs/_build")
+    elif task == "benchmark":
+        install("benchmarks")
+        scripts = sorted((ROOT / "benchmarks").glob("bench_*.py"))
+        for name in arguments or [script.stem.removeprefix("bench_") for script in scripts]:
+            python("-m", f"benchmarks.bench_{name}")
+    elif example.exists():
+        install("examples")
+        python(example, *arguments, cwd=Path.cwd())
+    else:
+        sys.exit(__doc__)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
