@@ -1,0 +1,156 @@
+"""Texts of known make-up, planted from real passages or from profiles, and works left out.
+
+Lengths and shares count tokens, the occurrences of listed words.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from mixalot.common.counts import Counts, Labels, Table, as_tables
+from mixalot.core.arrays import Ints, log_domain
+from mixalot.core.urn import Urn
+
+# The counts of one real work, a row for each unit in reading order, or a profile's urn.
+Source: TypeAlias = Ints | Urn
+
+
+@dataclass(frozen=True, eq=False)
+class Works(Sequence[Ints]):
+    """One hand's references as a sequence of works, each the array of its rows."""
+
+    table: Table
+
+    @cached_property
+    def _numbering(self) -> tuple[Ints, Labels]:
+        return self.table.works()
+
+    @property
+    def names(self) -> Labels:
+        """The label of each work."""
+        return self._numbering[1]
+
+    @cached_property
+    def totals(self) -> Ints:
+        """The counts of each whole work."""
+        return self.table.by_work().values
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def __getitem__(self, work: Any) -> Any:
+        return self.table.values[self._numbering[0] == range(len(self))[work]]
+
+    def without(self, work: int) -> pd.DataFrame:
+        """The references with every row of the work at position `work` left out."""
+        kept = self._numbering[0] != work
+        table = self.table
+        return pd.DataFrame(table.values[kept], index=table.rows[kept], columns=table.columns)
+
+
+def held_out(
+    references: Mapping[Any, Counts], draws: int, rng: np.random.Generator
+) -> Iterator[tuple[list[Ints], dict[Any, pd.DataFrame]]]:
+    """Yield `draws` times a work of each hand to plant from, and the references without them.
+
+    A hand's works take turns in a random order, so that all are used about equally often.
+    """
+    hands = {hand: Works(table) for hand, table in as_tables(references, "references").items()}
+    turns = [take_turns(len(works), draws, rng) for works in hands.values()]
+    for chosen in zip(*turns, strict=True):
+        picks = list(zip(hands.items(), chosen, strict=True))
+        yield (
+            [works[i] for (_, works), i in picks],
+            {hand: works.without(i) for (hand, works), i in picks},
+        )
+
+
+def take_turns(choices: int, draws: int, rng: np.random.Generator) -> Ints:
+    """Draw from ``range(choices)`` in shuffled rounds, each choice once a round."""
+    rounds = np.tile(np.arange(choices), (-(-draws // choices), 1))
+    return rng.permuted(rounds, axis=1).ravel()[:draws]
+
+
+@log_domain
+def passage(source: Source, sizes: ArrayLike, rng: np.random.Generator) -> Ints:
+    """Draw consecutive units of `sizes` tokens from one source, a row each.
+
+    A real passage starts at a random token and uses no token twice. Counts do not record the order
+    within a row, so the part of a row that a unit needs is a random sample of it. A profile draws
+    its rates once for the whole passage.
+
+    Examples
+    --------
+    >>> work = np.array([[3, 0], [0, 3]])
+    >>> passage(work, [2, 4], np.random.default_rng(0))
+    array([[2, 0],
+           [1, 3]])
+    """
+    lengths = np.atleast_1d(np.asarray(sizes, dtype=np.int64))
+    if isinstance(source, Urn):
+        rates = rng.dirichlet(source.parameters) if source.step else source.parameters
+        return rng.multinomial(lengths, rates)
+    row_ends = source.sum(axis=1).cumsum()
+    spare = row_ends[-1] - lengths.sum()
+    if spare < 0:
+        raise ValueError(
+            f"A passage of {lengths.sum():,} tokens cannot come from a work of {row_ends[-1]:,}. "
+            "Plant a shorter text, or plant from a profile."
+        )
+    edges = rng.integers(spare + 1) + np.r_[0, lengths.cumsum()]
+    return np.diff(_counts_before(source, row_ends, edges, rng), axis=0)
+
+
+def _counts_before(work: Ints, row_ends: Ints, edges: Ints, rng: np.random.Generator) -> Ints:
+    """Count the words before each of the rising token positions `edges`."""
+    rows = np.searchsorted(row_ends, edges)
+    # The rows before the first edge would add the same to every count.
+    through = work[rows[0] : rows[-1] + 1].cumsum(axis=0)
+    before = np.empty((len(edges), work.shape[1]), dtype=np.int64)
+    for i, row in enumerate(rows):
+        if i == 0 or row != rows[i - 1]:
+            unread = work[row]
+        unread = rng.multivariate_hypergeometric(unread, row_ends[row] - edges[i])
+        before[i] = through[row - rows[0]] - unread
+    return before
+
+
+def mixture(
+    first: Source, second: Source, share: float, tokens: int, rng: np.random.Generator
+) -> Ints:
+    """Plant one text of `tokens` tokens, ``round(share * tokens)`` of them by `first`."""
+    part = round(share * tokens)
+    return np.asarray(passage(first, part, rng)[0] + passage(second, tokens - part, rng)[0])
+
+
+def alternation(
+    sources: Sequence[Source], hands: ArrayLike, sizes: ArrayLike, rng: np.random.Generator
+) -> Ints:
+    """Plant units of `sizes` tokens, unit ``i`` by ``sources[hands[i]]``.
+
+    Each hand's units are one passage, which resumes where it broke off.
+    """
+    writers = np.asarray(hands)
+    lengths = np.broadcast_to(sizes, writers.shape)
+    parts = [passage(source, lengths[writers == i], rng) for i, source in enumerate(sources)]
+    units = np.empty((len(writers), parts[0].shape[1]), dtype=np.int64)
+    units[np.argsort(writers, kind="stable")] = np.concatenate(parts)
+    return units
+
+
+def splice(
+    first: Source, second: Source, cut: int, sizes: ArrayLike, rng: np.random.Generator
+) -> Ints:
+    """Plant units of `sizes` tokens, the first `cut` by `first` and the rest by `second`."""
+    return alternation([first, second], np.arange(np.size(sizes)) >= cut, sizes, rng)
+
+
+def switching_hands(units: int, hands: int, rate: float, rng: np.random.Generator) -> Ints:
+    """Draw a hand for each unit: after a unit another hand takes over with probability `rate`."""
+    steps = rng.integers(1, hands, size=units) * (rng.random(units) < rate)
+    return np.asarray((rng.integers(hands) + steps.cumsum()) % hands)
