@@ -1,0 +1,190 @@
+"""Which texts share a profile, when nobody says how many profiles there are."""
+
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from mixalot.common.arguments import Alpha, Number, one_of, positive, whole_number
+from mixalot.common.counts import Counts, Labels, as_table, quoted
+from mixalot.common.priors import used_prior
+from mixalot.common.results import LN10, Result, counted
+from mixalot.core.arrays import Bools, log_domain
+from mixalot.core.groups import Groups, IndependentGroups, exact_grouping_evidence, partitions
+from mixalot.core.limits import check_limit
+from mixalot.core.merging import PartitionSearch
+from mixalot.core.partition_priors import PartitionPrior
+from mixalot.core.partitions import PartitionSum
+from mixalot.core.special import log_sum_exp, normalised
+from mixalot.models.evidences import Evidence
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+MAX_SUMMED_TEXTS = 16
+MAX_TEXTS = 1000
+MAX_GROUP_CELLS = 1_000_000_000
+
+_SHOWN_GROUPS = 8
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Grouping(Result):
+    """The posterior on the ways to divide some texts into groups that share a profile.
+
+    Attributes
+    ----------
+    model : str
+        The model of a group.
+    method : {"sum", "search"}
+        A sum covers every partition. A search keeps the best partition it finds for each number
+        of groups: its evidences are lower bounds, and its probabilities are among those
+        partitions alone, so they overstate how sure the grouping is.
+    k : int
+        The number of words that occur.
+    """
+
+    model: str
+    method: str
+    k: int
+    _texts: Labels
+    _kept: Bools
+    _groups: Groups
+    _prior: PartitionPrior
+    _partitions: PartitionSum | PartitionSearch
+
+    @property
+    def n_groups(self) -> "pd.Series[float]":
+        """The probability of each number of groups."""
+        return self._by_number(normalised(self._log_joint), "probability")
+
+    @property
+    def log10_evidence(self) -> "pd.Series[float]":
+        """The evidence given each number of groups."""
+        log = self._partitions.log_totals - self._prior.log_totals + self._groups.log_constant
+        return self._by_number(log / LN10, "log10_evidence")
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        """The evidence, summed over the number of groups."""
+        log = float(log_sum_exp(self._log_joint)) + self._groups.log_constant
+        found = self._partitions.labels if isinstance(self._partitions, PartitionSearch) else None
+        return Evidence(log, partial(exact_grouping_evidence, self._groups, self._prior, found))
+
+    @property
+    def together(self) -> pd.DataFrame:
+        """The probability that each pair of texts is in one group."""
+        return pd.DataFrame(self._together, self._texts, self._texts, copy=True)
+
+    def best(self, n_groups: int | None = None) -> pd.DataFrame:
+        """Find the most probable partition into `n_groups`, by default the most probable number.
+
+        Returns
+        -------
+        DataFrame
+            A row per text, with its ``group``. Groups are numbered from 1 as they first appear.
+        """
+        if n_groups is None:
+            n_groups = int(self._log_joint.argmax()) + 1
+        elif whole_number(n_groups, "n_groups") > self._prior.n:
+            raise ValueError(f"n_groups={n_groups} is more than the {self._prior.n} texts.")
+        labels = np.zeros(len(self._texts), dtype=np.int64)
+        labels[self._kept] = pd.factorize(self._partitions.best(n_groups))[0] + 1
+        column = labels if self._kept.all() else np.where(self._kept, labels, np.nan)
+        return pd.DataFrame({"group": column}, index=self._texts)
+
+    def summary(self) -> str:
+        """State how the partitions were weighed, the likeliest numbers of groups, and the best."""
+        how = {
+            "sum": "summed over every partition",
+            "search": "a search, not a sum: probabilities are among the partitions found",
+        }
+        likeliest = self.n_groups.nlargest(3)
+        numbers = [f"{g} ({p:.3f})" for g, p in likeliest.items() if p >= 0.0005]
+        labels = self.best()["group"].to_numpy()
+        found = int(np.nanmax(labels))
+        lines = [
+            f"Grouping of {counted(self._prior.n, 'text')} on {counted(self.k, 'word')}, "
+            f"{self.model} model ({how[self.method]})",
+            f"Number of groups: {', '.join(numbers)}",
+            f"Best partition into {counted(found, 'group')} (shared profiles, not authors):",
+        ]
+        shown = range(1, min(found, _SHOWN_GROUPS) + 1)
+        lines += [f"  {g}: {quoted(self._texts[labels == g], most=4)}" for g in shown]
+        if found > _SHOWN_GROUPS:
+            lines.append(f"  and {found - _SHOWN_GROUPS:,} more: see .best()")
+        return "\n".join(lines)
+
+    def to_frame(self) -> pd.DataFrame:
+        """Give a row per number of groups, with its ``probability`` and ``log10_evidence``."""
+        return pd.concat([self.n_groups, self.log10_evidence], axis=1)
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """Draw `together`, with the texts ordered by their best group and each group outlined."""
+        from mixalot.plots.groups import pair_matrix
+
+        labels = self.best()["group"].to_numpy()
+        order = np.argsort(labels, kind="stable")[: self._prior.n]
+        among = " (among the partitions found)" if self.method == "search" else ""
+        title = f"Probability of sharing a profile{among}"
+        return pair_matrix(self.together.iloc[order, order], labels[order], title, ax)
+
+    @property
+    def _log_joint(self) -> Any:
+        return self._partitions.log_totals + self._prior.log_partition
+
+    @cached_property
+    def _together(self) -> Any:
+        pairs = np.full((len(self._texts),) * 2, np.nan)
+        pairs[np.ix_(self._kept, self._kept)] = self._partitions.together()
+        return pairs
+
+    def _by_number(self, values: Any, name: str) -> "pd.Series[float]":
+        return pd.Series(values, pd.RangeIndex(1, self._prior.n + 1, name="n_groups"), name=name)
+
+
+@log_domain
+def group(
+    texts: Counts,
+    *,
+    alpha: Alpha = 0.5,
+    model: str = "overdispersed",
+    prior: str = "uniform",
+    concentration: "Number | None" = None,
+) -> Grouping:
+    """Find which texts share a profile."""
+    table = as_table(texts, "texts")
+    one_of(model, "model", ["overdispersed", "independent"])
+    n = np.count_nonzero(table.tokens)
+    if n < 2:
+        raise ValueError(
+            "texts needs two or more rows that hold a listed word. Pass a row per text, and "
+            "check the word list."
+        )
+    check_limit(n, MAX_TEXTS, "texts", "Add up the units of each work, or group fewer at a time.")
+    partition_prior = _partition_prior(prior, concentration, int(n))
+    kept = ~table.warn_if_empty("left out of every group")
+    urn, table = used_prior(alpha, table)
+    k, summed = len(urn.balls), n <= MAX_SUMMED_TEXTS
+    check_limit(
+        k * (2**n if summed else n**2),
+        MAX_GROUP_CELLS,
+        "words times groups to weigh",
+        "Keep fewer words: a few hundred common ones are usual.",
+    )
+    groups = IndependentGroups(urn, table.values[kept])
+    found = partitions(groups, partition_prior, summed)
+    method = "sum" if summed else "search"
+    return Grouping(model, method, k, table.rows, kept, groups, partition_prior, found)
+
+
+def _partition_prior(prior: str, concentration: "Number | None", n: int) -> PartitionPrior:
+    one_of(prior, "prior", ["uniform", "dirichlet-process"])
+    if prior == "dirichlet-process":
+        theta = positive(1 if concentration is None else concentration, "concentration")
+        return PartitionPrior(n, theta)
+    if concentration is not None:
+        raise ValueError("concentration belongs to prior='dirichlet-process'. Pass that too.")
+    return PartitionPrior(n)
