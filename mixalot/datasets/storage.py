@@ -46,6 +46,11 @@ def load_table(
     return pd.DataFrame(values, rows[keep].copy(deep=True), words.copy(deep=True), copy=False)
 
 
+def selectable(counts: pd.DataFrame) -> pd.DataFrame:
+    """The same table, with an index that takes ``.loc`` as that of a loaded table does."""
+    return counts.set_axis(_restore(_describe(counts.index)))
+
+
 @cache
 def _read(path: Path) -> tuple[Labels, Labels, Ints, Ints, Ints]:
     """The labels of a table, then the row, column and count of each non-zero cell."""
