@@ -1,0 +1,210 @@
+"""The evidence of every run of units when each segment draws its tokens from a fresh urn."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Self, TypeAlias
+
+import numpy as np
+from gmpy2 import mpq
+
+from mixalot.core.arrays import Floats, Ints, log_domain
+from mixalot.core.changepoints import Band, placements
+from mixalot.core.integers import product, rising
+from mixalot.core.limits import check_exact_size, check_limit
+from mixalot.core.special import log_rising
+from mixalot.core.urn import Urn, log_evidence
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+Matrix: TypeAlias = "Ints | csr_array[np.int64]"
+
+MAX_LOOKUPS = 200_000_000_000
+MAX_EXACT_SUM_BITS = 20_000_000_000
+
+_TABLE_ENTRIES = 20_000_000
+_CACHED_CELLS = 32_768
+# A word in fewer than this share of the units is cheaper by its pairs of occurrences.
+_SPARSE_BELOW = 0.25
+# The careful formula costs about this many table look-ups a word.
+_CAREFUL_COST = 30
+
+
+def dense(matrix: Matrix) -> Ints:
+    """The counts as an array."""
+    return matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
+
+
+def running_totals(values: Ints) -> Ints:
+    """Sum along the last axis up to each position, from 0 to its length."""
+    totals = np.zeros((*values.shape[:-1], values.shape[-1] + 1), dtype=np.int64)
+    np.cumsum(values, axis=-1, out=totals[..., 1:])
+    return totals
+
+
+@dataclass(frozen=True, eq=False)
+class UrnScores:
+    r"""Score a segment by :math:`\log [\prod_v (a_v)_{U_v} / (\sum a)_N]`, from a table of logs."""
+
+    counts: Matrix
+    urn: Urn
+
+    def reversed(self) -> Self:
+        """The scores of the same units, last first."""
+        return type(self)(self.counts[::-1], self.urn)
+
+    def bands(self, spans: Iterable[tuple[int, int]]) -> Iterator[Band]:
+        """Score the segments that end in each span."""
+        units, k = self.counts.shape
+        tokens = running_totals(np.asarray(self.counts.sum(axis=1)))
+        alphas, kind = np.unique(self.urn.parameters, return_inverse=True)
+        sizes = np.zeros(len(alphas), dtype=np.int64)
+        np.maximum.at(sizes, kind, np.asarray(self.counts.sum(axis=0)) + 1)
+        if sizes.sum() > min(_TABLE_ENTRIES, 10_000 + units * units * k) or self._cancels(tokens):
+            yield from self._careful_bands(spans)
+            return
+        # A stretch of the table for each distinct alpha, and each word's offset into it.
+        table = np.concatenate([log_rising(a, np.arange(n)) for a, n in zip(alphas, sizes)])  # noqa: B905
+        offsets = running_totals(sizes)[kind]
+        spread = np.asarray((self.counts > 0).sum(axis=0)) / units
+        rare = (spread < _SPARSE_BELOW) & (units > 100)
+        _check_lookups(units, np.where(rare, (spread / _SPARSE_BELOW) ** 2, 1).sum())
+        starts = running_totals(dense(self.counts[:, ~rare]).T)
+        ends = starts + offsets[~rare, None]
+        pairs = _Pairs(self.counts[:, rare], table, offsets[rare]) if rare.any() else None
+        for a, b in spans:
+            lengths = np.maximum(tokens[a + 1 : b + 1, None] - tokens[:b], 0)
+            band = -log_rising(self.urn.total / self.urn.step, lengths)
+            step = max(1, _CACHED_CELLS // band.size)
+            for v in range(0, len(starts), step):
+                index = ends[v : v + step, a + 1 : b + 1, None] - starts[v : v + step, None, :b]
+                terms = table.take(index, mode="clip")
+                band += terms.sum(axis=0) if step > 1 else terms[0]
+            if pairs is not None:
+                band += pairs.advance(a, b)
+            yield a, b, band
+
+    @log_domain
+    def gains(self, start: int, cut: int, stop: int) -> tuple[float, Floats]:
+        """The log factor for a `cut` in one segment, with all words and without each in turn."""
+        left, right = (self.counts[i:j].sum(axis=0) for i, j in ((start, cut), (cut, stop)))
+        parts, signs = np.array([left, right, left + right]), np.array([1, 1, -1])
+        value = float(signs @ log_evidence(self.urn, parts))
+        if parts.shape[1] == 1:
+            return value, np.zeros(1)
+        words = log_rising(self.urn.parameters, parts)
+        others = [(self.urn.total - balls) / self.urn.step for balls in self.urn.balls]
+        rest = words.sum(axis=1, keepdims=True) - words
+        return value, signs @ (rest - log_rising(others, parts.sum(axis=1, keepdims=True) - parts))
+
+    def _cancels(self, tokens: Ints) -> bool:
+        """Whether single words so fill long units that large logs would nearly cancel."""
+        total = int(tokens[-1])
+        return total > 50_000 and bool(self.counts.max(axis=1).sum() > 0.98 * total)
+
+    def _careful_bands(self, spans: Iterable[tuple[int, int]]) -> Iterator[Band]:
+        units, k = self.counts.shape
+        _check_lookups(units, _CAREFUL_COST * k)
+        totals = running_totals(dense(self.counts).T).T
+        for a, b in spans:
+            band = np.zeros((b - a, b))
+            for j in range(a + 1, b + 1):
+                band[j - a - 1, :j] = log_evidence(self.urn, totals[j] - totals[:j])
+            yield a, b, band
+
+
+def _check_lookups(units: int, words: float) -> None:
+    remedy = "Join neighbouring units, or keep fewer words."
+    check_limit(units * units / 2 * words, MAX_LOOKUPS, "terms in the segments' evidences", remedy)
+
+
+class _Pairs:
+    """The rare words' terms, at a cost set by their occurrences and not by the vocabulary.
+
+    A word's term changes only when a segment's start or end passes one of its occurrences. Its
+    mixed second difference is therefore zero except at pairs of them, and two running sums of
+    those differences give back every segment's total.
+    """
+
+    def __init__(self, counts: Matrix, table: Floats, offsets: Ints) -> None:
+        from scipy.sparse import csc_array
+
+        columns = csc_array(counts)
+        columns.sort_indices()
+        words = np.repeat(np.arange(len(offsets)), np.diff(columns.indptr))
+        # An occurrence is a word in a unit. They are listed word by word.
+        self.unit, self.totals = columns.indices, running_totals(columns.data)
+        self.first, self.offset = columns.indptr[words], offsets[words]
+        self.by_unit = np.argsort(self.unit, kind="stable")
+        self.bounds = running_totals(np.bincount(self.unit, minlength=counts.shape[0]))
+        self.table, self.last_row = table, np.zeros(0)
+
+    def advance(self, a: int, b: int) -> Floats:
+        """Give the band of the ends after `a` up to `b`, which must follow the band before."""
+        late = self.by_unit[self.bounds[a] : self.bounds[b]]
+        partners = late - self.first[late] + 1
+        stops = partners.cumsum()
+        early = np.arange(partners.sum()) + np.repeat(late + 1 - stops, partners)
+        # What the late occurrence adds to a segment that starts at the early one.
+        index = np.repeat(self.totals[late] + self.offset[late], partners) - self.totals[early]
+        added = np.repeat(self.totals[late + 1] - self.totals[late], partners)
+        steps = self.table[index + added] - self.table[index]
+        changes = steps.copy()
+        changes[:-1] -= steps[1:]
+        changes[stops - 1] = steps[stops - 1]
+        cells = np.repeat((self.unit[late] - a) * b, partners) + self.unit[early]
+        grid = np.bincount(cells, changes, (b - a) * b).reshape(b - a, b)
+        band: Floats = grid[:, ::-1].cumsum(axis=1, dtype=float)[:, ::-1]
+        band[0, :a] += self.last_row
+        for row in range(1, b - a):  # Several times faster than cumsum down a short axis.
+            band[row] += band[row - 1]
+        self.last_row = band[-1]
+        return band
+
+
+@dataclass(frozen=True, eq=False)
+class ExactSegments:
+    """The same sum over cuts in rationals, done on first use."""
+
+    scores: UrnScores
+    most: int
+    min_length: int
+
+    def mixture(self, weights: tuple[mpq, ...]) -> mpq:
+        """The evidence when 1 to `most` segments have the prior probabilities `weights`."""
+        return sum((w * z for w, z in zip(weights, self._evidences, strict=True)), mpq(0))
+
+    @cached_property
+    def _evidences(self) -> list[mpq]:
+        counts, urn = self.scores.counts, self.scores.urn
+        units, bits = counts.shape[0], urn.bits(int(counts.sum()))
+        check_exact_size(bits * units * self.most)
+        check_exact_size(units * units / 2 * self.most * (bits + 5_000), MAX_EXACT_SUM_BITS)
+        rows = dense(counts)
+        totals = running_totals(rows.T).T
+        forward = [[mpq(j == g == 0) for j in range(units + 1)] for g in range(self.most + 1)]
+        segments: list[mpq] = []  # By their start, those that end at j.
+        for j in range(1, units + 1):
+            segments = [
+                z * _predictive(urn, totals[j - 1] - totals[i], rows[j - 1])
+                for i, z in enumerate([*segments, mpq(1)])
+            ]
+            allowed = segments[: max(0, j - self.min_length + 1)]
+            for g in range(1, self.most + (j == units)):
+                terms = (f * z for f, z in zip(forward[g - 1], allowed, strict=False))
+                forward[g][j] = sum(terms, mpq(0))
+        return [
+            forward[g][units] / placements(units, g, self.min_length)
+            for g in range(1, self.most + 1)
+        ]
+
+
+def _predictive(urn: Urn, seen: Ints, new: Ints) -> mpq:
+    """The probability of the `new` tokens, once those `seen` have been drawn."""
+    weights = (
+        rising(urn.balls[v] + int(seen[v]) * urn.step, urn.step, int(new[v]))
+        for v in np.flatnonzero(new)
+    )
+    total = urn.total + int(seen.sum()) * urn.step
+    return mpq(product(weights), rising(total, urn.step, int(new.sum())))

@@ -1,0 +1,246 @@
+"""What `segment` returns."""
+
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, NoReturn, cast
+
+import numpy as np
+import pandas as pd
+from gmpy2 import mpq
+
+from mixalot.common.arguments import Seed, whole_number
+from mixalot.common.counts import MAX_CELLS, Labels, Table, quoted
+from mixalot.common.results import LN10, Result, counted
+from mixalot.core.arrays import Floats
+from mixalot.core.changepoints import Changepoints
+from mixalot.core.integers import log_ratio
+from mixalot.core.limits import check_limit
+from mixalot.core.special import log_sum_exp, normalised
+from mixalot.core.urn_segments import ExactSegments, UrnScores, running_totals
+from mixalot.models.evidences import Evidence
+from mixalot.models.influences import Influence
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+# The posterior probability of the largest number allowed at which the summary speaks up.
+_PRESSED = 0.1
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Segmentation(Result):
+    """The posterior over the ways to cut a text into contiguous segments.
+
+    A cut is named by the label of the unit before it. Methods that take `n_segments` condition
+    on that number, and otherwise average over its posterior.
+
+    Attributes
+    ----------
+    model : str
+        ``"overdispersed"`` or ``"independent"``.
+    """
+
+    model: str
+    _table: Table
+    _sums: Changepoints
+    _prior: tuple[mpq, ...]
+
+    @property
+    def k(self) -> int:
+        """The number of words that occur in the text."""
+        return self._table.matrix.shape[1]
+
+    @property
+    def n_segments(self) -> "pd.Series[float]":
+        """The posterior probability of each number of segments."""
+        return pd.Series(self._weights(None), self._numbers, name="probability")
+
+    @property
+    def log10_evidence(self) -> "pd.Series[float]":
+        """The evidence for each number of segments: by default, a quasi-evidence."""
+        return pd.Series(self._sums.log_evidence / LN10, self._numbers, name="log10_evidence")
+
+    @property
+    def log10_gain(self) -> float:
+        """The best split: the largest factor of several segments against one, or NaN if none."""
+        log = self._sums.log_evidence
+        return float(log[1:].max() - log[0]) / LN10 if len(log) > 1 else np.nan
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        """The evidence, summed over the prior on the number of segments."""
+        return self._evidence(float(log_sum_exp(self._log_joint)), self._prior)
+
+    def evidence_given(self, n_segments: int) -> Evidence:
+        """Give the evidence for one number of segments, which ``.exact()`` makes a rational."""
+        weights = self._weights(whole_number(n_segments, "n_segments"))
+        log = float(self._sums.log_evidence[n_segments - 1])
+        return self._evidence(log, tuple(mpq(int(weight)) for weight in weights))
+
+    def boundaries(self, n_segments: int | None = None) -> "pd.Series[float]":
+        """Give the probability of a cut after each unit but the last."""
+        chances = self._sums.cut_probabilities(self._weights(n_segments))
+        return pd.Series(chances, self._table.rows[:-1], name="probability")
+
+    def cut_within(self, first: Any, last: Any, n_segments: int | None = None) -> float:
+        """Give the probability of a cut after at least one of the units `first` to `last`."""
+        start, stop = self._stretch(first, last)
+        stop = min(stop, self._sums.units - 1)
+        return float(self._sums.any_cut(start + 1, stop, self._weights(n_segments)))
+
+    def best(self, n_segments: int | None = None) -> pd.DataFrame:
+        """Give the most probable placement of `n_segments`, by default the most probable number.
+
+        Each row is a segment, with the labels of its ``first`` and ``last`` units and its numbers
+        of ``units`` and ``tokens``.
+        """
+        edges = self._sums.best(int(self._weights(n_segments).argmax()) + 1)
+        labels = self._table.rows.to_flat_index()
+        columns = {
+            "first": labels[edges[:-1]],
+            "last": labels[edges[1:] - 1],
+            "units": np.diff(edges),
+            "tokens": np.diff(running_totals(self._table.tokens)[edges]),
+        }
+        return pd.DataFrame(columns, pd.RangeIndex(1, len(edges), name="segment"))
+
+    def sample(
+        self, size: int = 1, n_segments: int | None = None, *, rng: Seed = None
+    ) -> pd.DataFrame:
+        """Draw independent segmentations from the posterior itself, with no Markov chain.
+
+        Each row is a draw, with True under every unit that a cut follows.
+        """
+        size = whole_number(size, "size")
+        check_limit(size * self._sums.units, MAX_CELLS, "cells of draws", "Draw in batches.")
+        generator = np.random.default_rng(rng)
+        numbers = generator.choice(self._sums.most, size, p=self._weights(n_segments)) + 1
+        cuts = self._sums.draw(numbers, generator)
+        return pd.DataFrame(cuts, pd.RangeIndex(size, name="draw"), self._table.rows[:-1])
+
+    def influence(self, after: Any = None, *, first: Any = None, last: Any = None) -> Influence:
+        """Find which words decide a cut: the factor for it, against no cut, without each word.
+
+        Parameters
+        ----------
+        after : label, optional
+            The unit before the cut; by default the most probable cut given two segments.
+        first, last : label, optional
+            The stretch that the cut divides; by default the whole text. Where there are other
+            cuts, pass the ends of the two segments that meet at this one.
+        """
+        start, stop = self._stretch(first, last)
+        if after is not None:
+            cut = self._position(after, "after") + 1
+        elif stop - start > 1:
+            cut = start + 1 + int(self.boundaries(2).to_numpy()[start : stop - 1].argmax())
+        else:
+            cut = stop
+        if not start < cut < stop:
+            raise ValueError(
+                f"A cut after {self._label(cut - 1)} does not divide the units from "
+                f"{self._label(start)} to {self._label(stop - 1)}. It needs a unit on each side."
+            )
+        value, without = cast(UrnScores, self._sums.scores).gains(start, cut, stop)
+        counts = self._table.matrix[start:stop].sum(axis=0)
+        quantity = f"log10 factor for a cut after {self._label(cut - 1)}"
+        return Influence.of(quantity, value / LN10, self._table.columns, counts, without / LN10)
+
+    def summary(self) -> str:
+        """State the number of segments, the likeliest cuts, and what to beware of."""
+        table, posterior, most = self._table, self._weights(None), self._sums.most
+        modal = int(posterior.argmax()) + 1
+        lines = [
+            f"{counted(len(table.rows), 'unit')}, {counted(table.tokens.sum(), 'token')} of "
+            f"{counted(self.k, 'word')}; model {self.model!r}",
+            f"Most probable: {counted(modal, 'segment')} ({posterior[modal - 1]:.3f}). "
+            f"More than one: {posterior[1:].sum():.3f}",
+        ]
+        if most > 1:
+            factor = "Bayes factor" if self._exact else "quasi-evidence ratio"
+            lines.append(f"Best split against one segment: log10 {factor} {self.log10_gain:+,.1f}")
+        if posterior[0] < 0.5:
+            chances = self._sums.cut_probabilities(posterior)
+            top = np.argsort(-chances, kind="stable")[:6]
+            shown = sorted(top[chances[top] >= 0.1 * chances.max()])
+            cuts = ", ".join(f"{self._label(j)} ({chances[j]:.3f})" for j in shown)
+            lines.append(f"Likeliest cuts, after: {cuts}")
+        room = int(self._sums.counted.sum()) // self._sums.min_length
+        if most < room and posterior[-1] > _PRESSED:
+            lines.append(
+                f"The posterior is pressed against max_segments={most} ({posterior[-1]:.3f} "
+                "there): raise it before reading off a number of segments."
+            )
+        if (empty := table.tokens == 0).any():
+            lines.append(f"No listed word, and so no evidence, in: {quoted(table.rows[empty])}")
+        return "\n".join(lines)
+
+    def to_frame(self) -> pd.DataFrame:
+        """Give each number of segments its ``prior``, ``log10_evidence`` and ``probability``."""
+        prior = pd.Series(map(float, self._prior), self._numbers, name="prior")
+        return pd.concat([prior, self.log10_evidence, self.n_segments], axis=1)
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """Draw the probability of a cut after each unit."""
+        from mixalot.plots.segments import cut_strip
+
+        return cut_strip(self.boundaries(), ax)
+
+    @property
+    def _numbers(self) -> Labels:
+        return pd.RangeIndex(1, self._sums.most + 1, name="n_segments")
+
+    @cached_property
+    def _log_joint(self) -> Floats:
+        log_prior = [log_ratio(weight.numerator, weight.denominator) for weight in self._prior]
+        return self._sums.log_evidence + np.array(log_prior)
+
+    @cached_property
+    def _exact(self) -> ExactSegments | None:
+        sums = self._sums
+        if isinstance(sums.scores, UrnScores):
+            return ExactSegments(sums.scores, sums.most, sums.min_length)
+        return None
+
+    def _evidence(self, log: float, weights: tuple[mpq, ...]) -> Evidence:
+        return Evidence(log, partial(self._exact.mixture, weights) if self._exact else _not_exact)
+
+    def _weights(self, n_segments: int | None) -> Floats:
+        """The probability of each number of segments: the posterior, or all on the one given."""
+        if n_segments is None:
+            return normalised(self._log_joint)
+        most = self._sums.most
+        if whole_number(n_segments, "n_segments") > most:
+            raise ValueError(
+                f"n_segments={n_segments} is more than the {most} summed over. Raise "
+                "max_segments, if the text has units enough."
+            )
+        return (np.arange(1, most + 1) == n_segments).astype(float)
+
+    def _label(self, position: int) -> str:
+        return quoted([self._table.rows[position]])
+
+    def _position(self, label: Any, name: str) -> int:
+        found = [i for i, unit in enumerate(self._table.rows) if unit == label]
+        if len(found) != 1:
+            raise ValueError(
+                f"{name}={label!r} labels {counted(len(found), 'unit')}, where one is needed. "
+                f"Pass a whole label of the table's index, such as {self._label(0)}."
+            )
+        return found[0]
+
+    def _stretch(self, first: Any, last: Any) -> tuple[int, int]:
+        """The positions before unit `first` and after unit `last`; None is the text's own end."""
+        start = 0 if first is None else self._position(first, "first")
+        stop = self._sums.units if last is None else self._position(last, "last") + 1
+        if stop <= start:
+            raise ValueError(f"first={first!r} comes after last={last!r}. Swap them.")
+        return start, stop
+
+
+def _not_exact() -> NoReturn:
+    raise ValueError(
+        "The overdispersed model gives a quasi-evidence, which has no exact value: it scales the "
+        "counts by their fitted scatter, so it is not the probability of the tokens. Compare it "
+        'only between numbers of segments. For an exact evidence pass model="independent".'
+    )

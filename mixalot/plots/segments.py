@@ -1,0 +1,74 @@
+"""Pictures of a segmentation: how many segments, and where the cuts fall."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from mixalot.core.arrays import log_domain
+from mixalot.plots.canvas import canvas, colour, legend, marker, plain
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+@log_domain
+def segment_numbers(
+    posteriors: "pd.Series[Any] | pd.DataFrame", ax: "Axes | None" = None
+) -> "Axes":
+    """Draw the posterior on the number of segments as bars.
+
+    Parameters
+    ----------
+    posteriors : Series or DataFrame
+        Probabilities indexed by the number of segments, with a column for each analysis.
+    ax : Axes, optional
+        Where to draw; by default a new figure.
+    """
+    table = pd.DataFrame(posteriors)
+    ax = canvas(ax, width=4.0, height=2.8)
+    width = 0.8 / table.shape[1]
+    drawn = [
+        ax.bar(table.index + (i + 0.5) * width - 0.4, column, width, color=colour(i))
+        for i, column in enumerate(table.to_numpy().T)
+    ]
+    ax.set_xticks(table.index[:: 1 + len(table) // 13])
+    ax.set(ylim=(0, 1.05), xlabel="Number of segments", ylabel="Posterior probability")
+    if len(drawn) > 1:
+        legend(ax, drawn, list(table.columns))
+    return ax
+
+
+@log_domain
+def cut_strip(boundaries: "pd.Series[Any] | pd.DataFrame", ax: "Axes | None" = None) -> "Axes":
+    """Draw the probability of a cut after each unit, and name the likeliest cuts.
+
+    Parameters
+    ----------
+    boundaries : Series or DataFrame
+        Probabilities indexed by the unit before the cut, with a column for each analysis.
+    ax : Axes, optional
+        Where to draw; by default a new figure.
+    """
+    table = pd.DataFrame(boundaries)
+    values, x = table.to_numpy(), np.arange(len(table))
+    ax = canvas(ax, width=7.2, height=2.8)
+    dots = []
+    for i, column in enumerate(values.T):
+        seen = column > 0.005
+        ax.vlines(x[seen], 0, column[seen], color=colour(i), linewidth=1.6)
+        dots += ax.plot(x[seen], column[seen], marker(i), color=colour(i), markersize=4)
+    peaks, named = values.max(axis=1), [-len(table)]
+    for j in np.argsort(-peaks, kind="stable")[:8]:
+        if peaks[j] > 0.2 and np.abs(j - named).min() > len(table) / 25:
+            named.append(j)
+            label = plain(table.index[j])
+            ax.text(j, peaks[j] + 0.04, label, ha="center", va="bottom", fontsize="small")
+    longest = max((len(plain(label)) for label in table.index), default=1)
+    ticks = x[:: 1 + len(table) * (longest + 3) // 60]
+    ax.set_xticks(ticks, [plain(table.index[j]) for j in ticks])
+    ax.set_yticks([0, 0.5, 1])
+    ax.set(xlim=(-1, len(table)), ylim=(0, 1.18), xlabel="Cut after", ylabel="Probability of a cut")
+    if len(dots) > 1:
+        legend(ax, dots, list(table.columns))
+    return ax
