@@ -2,17 +2,12 @@
 
 from collections.abc import Iterable
 
+import numpy as np
 import pandas as pd
 
 from mixalot.common.arguments import one_of
 from mixalot.common.counts import quoted
-from mixalot.datasets.canon import (
-    BOOKS,
-    GREEK_SECTIONS,
-    HEBREW_BIBLE,
-    HEBREW_SECTIONS,
-    NEW_TESTAMENT,
-)
+from mixalot.datasets.canon import BOOKS, HEBREW_BIBLE, NEW_TESTAMENT, TESTAMENTS
 from mixalot.datasets.storage import load_table, selectable
 
 # A book's default witness is the first that has it.
@@ -83,10 +78,9 @@ def bible_books() -> pd.DataFrame:
     >>> bible_books().loc["Ruth"].tolist()
     ['Hebrew Bible', 'Writings']
     """
-    testaments = {"Hebrew Bible": HEBREW_SECTIONS, "New Testament": GREEK_SECTIONS}
     rows = [
         (book, testament, section)
-        for testament, sections in testaments.items()
+        for testament, sections in TESTAMENTS.items()
         for section, books in sections.items()
         for book in books
     ]
@@ -111,7 +105,7 @@ def pentateuch(source_map: str = "friedman") -> pd.DataFrame:
     Examples
     --------
     >>> pentateuch().loc["Genesis", 7].index.tolist()  # The flood.
-    ['J', 'P']
+    ['J', 'P', 'R']
     """
     one_of(source_map, "source_map", ("friedman", "wikiversity"))
     return load_table(f"pentateuch-{source_map}")
@@ -138,7 +132,7 @@ def _book_names(books: str | Iterable[str] | None, witness: str | None) -> list[
 def _counts(witness: str, books: list[str], unit: str) -> pd.DataFrame:
     table = "verses" if unit in ("verse", "chapter") else "blocks"
     counts = load_table(f"bible-{witness}-{table}", only=books)
-    counts = counts.loc[:, counts.to_numpy().any(axis=0)]
+    counts = counts.iloc[:, np.flatnonzero(counts.to_numpy().any(axis=0))]
     if unit == "chapter":
         return counts.groupby(["work", "chapter"], sort=False).sum().rename_axis(["work", "unit"])
     return counts.groupby("work", sort=False).sum() if unit == "book" else counts

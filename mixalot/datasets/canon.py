@@ -1,5 +1,7 @@
 """The 66 books of the Bible: the Hebrew canon in its own order, then the New Testament."""
 
+from collections.abc import Iterable, Mapping
+
 # Each section lists its books as name: OSIS abbreviation.
 HEBREW_SECTIONS = {
     "Torah": {
@@ -34,6 +36,10 @@ GREEK_SECTIONS = {
     ),
 }  # fmt: skip
 
+TESTAMENTS: dict[str, Mapping[str, Iterable[str]]] = {
+    "Hebrew Bible": HEBREW_SECTIONS,
+    "New Testament": GREEK_SECTIONS,
+}
 FROM_OSIS = {osis: book for books in HEBREW_SECTIONS.values() for book, osis in books.items()}
 HEBREW_BIBLE = tuple(FROM_OSIS.values())
 NEW_TESTAMENT = tuple(book for books in GREEK_SECTIONS.values() for book in books)

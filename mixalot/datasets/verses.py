@@ -18,7 +18,7 @@ def tabulate(words: pd.DataFrame, by: list[str]) -> pd.DataFrame:
     column, categories = words["category"].factorize(sort=True)
     counts = np.zeros((units.ngroups, len(categories)), dtype=np.int64)
     np.add.at(counts, (units.ngroup().to_numpy()[column >= 0], column[column >= 0]), 1)
-    table = pd.DataFrame(counts, units.size().index, categories.rename("word"))
+    table = pd.DataFrame(counts, units.size().index, pd.Index(categories, name="word"))
     table = table.rename(index=dict(enumerate(BOOKS)), level=0).rename_axis(["work", *by])
     return table.iloc[:, np.argsort(-counts.sum(axis=0), kind="stable")]
 

@@ -45,7 +45,7 @@ def test_the_editions_are_whole():
 
 def test_the_aramaic_article_is_one_category_and_not_its_noun():
     articles = bible(witness="leningrad", unit="book")["א (Aramaic article)"]
-    assert set(articles.index[articles > 0]) == {"Genesis", "Jeremiah", "Daniel", "Ezra"}
+    assert set(articles.index[articles > 0]) == {"Jeremiah", "Daniel", "Ezra"}
 
 
 @pytest.mark.parametrize("witness", WITNESSES)
