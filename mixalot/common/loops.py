@@ -25,6 +25,8 @@ def mapped(
 
     For results that do not depend on `n_jobs`, give each task its own random generator.
     """
+    if len(tasks) == 1:
+        return [function(tasks[0])]
     from joblib import Parallel, delayed
 
     results = Parallel(n_jobs, return_as="generator")(delayed(function)(task) for task in tasks)

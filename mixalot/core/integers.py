@@ -1,19 +1,39 @@
 """Products of many large integers, and passage between floats and rationals."""
 
+import heapq
+import itertools
 import math
-from collections.abc import Iterable
-from typing import Any
+import operator
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, TypeVar
 
 from gmpy2 import mpq, mpz
+
+T = TypeVar("T")
+
+
+def balanced_reduce(combine: Callable[[T, T], T], items: Sequence[T]) -> T:
+    """Reduce `items` in order, in a balanced tree, which keeps the operands of like size."""
+    if len(items) == 1:
+        return items[0]
+    half = len(items) // 2
+    return combine(balanced_reduce(combine, items[:half]), balanced_reduce(combine, items[half:]))
+
+
+def smallest_first(combine: Callable[[T, T], T], items: Iterable[T], size: Callable[[T], int]) -> T:
+    """Reduce `items` by always combining the two smallest, for items of very unequal `size`."""
+    order = itertools.count()
+    heap = [(size(item), next(order), item) for item in items]
+    heapq.heapify(heap)
+    while len(heap) > 1:
+        merged = combine(heapq.heappop(heap)[2], heapq.heappop(heap)[2])
+        heapq.heappush(heap, (size(merged), next(order), merged))
+    return heap[0][2]
 
 
 def product(factors: Iterable[Any]) -> Any:
     """Multiply in a balanced tree, where fast multiplication pays. No factors give one."""
-    level = list(factors) or [mpz(1)]
-    while len(level) > 1:
-        paired = [left * right for left, right in zip(level[::2], level[1::2], strict=False)]
-        level = paired + level[2 * len(paired) :]
-    return level[0]
+    return balanced_reduce(operator.mul, list(factors) or [mpz(1)])
 
 
 def rising(start: int, step: int, length: int) -> mpz:

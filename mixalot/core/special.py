@@ -40,6 +40,21 @@ def log_rising(a: ArrayLike, n: ArrayLike) -> Floats:
 
 
 @log_domain
+def log_beta(a: ArrayLike, b: ArrayLike) -> Floats:
+    """Compute ``log B(a, b)``, to a rounding error of the result rather than of its log-gammas."""
+
+    def remainder(x: Floats) -> Floats:
+        plain = gammaln(x) - (x - 0.5) * np.log(x) + x - np.log(2 * np.pi) / 2
+        series = _stirling_remainder(np.maximum(x, _STIRLING_FROM))
+        return np.asarray(np.where(x < _STIRLING_FROM, plain, series))
+
+    p, q = np.asarray(a, dtype=float), np.asarray(b, dtype=float)
+    entropy = p * np.log1p(q / p) + q * np.log1p(p / q)
+    width = np.log(2 * np.pi * (1 / p + 1 / q)) / 2
+    return np.asarray(width - entropy + remainder(p) + remainder(q) - remainder(p + q))
+
+
+@log_domain
 def log_sum_exp(terms: Floats, axis: int = -1) -> Floats:
     """Compute ``log(sum(exp(terms)))`` along `axis`, without SciPy's 100 µs of overhead a call."""
     peak = terms.max(axis=axis, keepdims=True)

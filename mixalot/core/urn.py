@@ -1,7 +1,7 @@
 """One source of tokens, as a Pólya urn, and the evidence for counts drawn from it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
@@ -54,6 +54,10 @@ class Urn:
         """The Dirichlet parameters, or the rates if they are fixed."""
         scale = self.scale
         return np.array([b / scale for b in self.balls])
+
+    def take(self, words: Iterable[int]) -> Self:
+        """The urn that holds only the `words` at these positions, in that order."""
+        return type(self)(tuple(self.balls[v] for v in words), self.step)
 
     def bits(self, tokens: int) -> float:
         """An upper bound on the size of the integer that weighs `tokens` draws."""

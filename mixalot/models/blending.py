@@ -1,0 +1,241 @@
+"""A text as a blend of known hands, under a stated model."""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+from gmpy2 import mpq
+
+from mixalot.common.arguments import Alpha, Number, one_of, positive, rational, whole_number
+from mixalot.common.counts import Counts, Labels, as_text, quoted
+from mixalot.common.loops import tracked
+from mixalot.common.results import LN10, Result, counted
+from mixalot.core.arrays import Floats
+from mixalot.core.blends import BlendSum
+from mixalot.core.distributions import Distribution
+from mixalot.core.limits import check_limit
+from mixalot.core.urn import Urn
+from mixalot.models.evidences import Evidence, urn_evidence
+from mixalot.models.influences import Influence
+from mixalot.models.profiles import Profile, matched
+from mixalot.models.shares import Share
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+MAX_PRIOR_TOKENS = 1_000_000
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class BlendShare(Share):
+    """A hand's share under a stated model, in floats and, on request, exactly."""
+
+    _sum: BlendSum
+    _position: int
+    _words: Labels
+
+    @cached_property
+    def _distribution(self) -> Distribution:
+        return self._sum.floats.share(self._position)
+
+    def mean(self) -> float:
+        """The posterior mean."""
+        return self._distribution.mean
+
+    def var(self) -> float:
+        """The posterior variance."""
+        return self._distribution.var
+
+    def _pdf(self, x: Floats) -> Floats:
+        return self._distribution.pdf(x)
+
+    def _cdf(self, x: Floats) -> Floats:
+        return self._distribution.cdf(x)
+
+    def _ppf(self, q: Floats) -> Floats:
+        return self._distribution.ppf(q)
+
+    def exact_mean(self) -> mpq:
+        """The posterior mean, as a rational."""
+        return self.exact_moment(1)
+
+    def exact_moment(self, order: int) -> mpq:
+        """The posterior mean of the share to the power `order`, as a rational."""
+        return self._sum.exact.moment(self._position, whole_number(order, "order", least=0))
+
+    def exact_cdf(self, x: Number) -> mpq:
+        """The probability that the share is at most `x`, exactly. Needs a whole-number prior."""
+        return self._sum.exact.cdf(self._position, min(max(rational(x, "x"), mpq(0)), mpq(1)))
+
+    def polynomial(self) -> Any:
+        """The density, as a ``sympy.Poly`` in ``w`` over ``QQ``. Needs a whole-number prior."""
+        import sympy
+
+        coefficients = reversed(self._sum.exact.density(self._position))
+        rationals = [sympy.QQ(int(c.numerator), int(c.denominator)) for c in coefficients]
+        return sympy.Poly.from_list(rationals, sympy.Symbol("w"), domain=sympy.QQ)
+
+    def influence(self, *, progress: bool = True) -> Influence:
+        """Find which words decide the mean share, by doing the blend again without each."""
+        return _influence(
+            f"Mean share of {self.hand}",
+            lambda total: total.floats.share(self._position).mean,
+            self._sum,
+            self._words,
+            progress,
+        )
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Blend(Result):
+    """The result of `blend`.
+
+    Attributes
+    ----------
+    hands : tuple
+        The names of the profiles, in the order given.
+    evidence : Evidence
+        The probability of the text as a blend of all the hands.
+    """
+
+    hands: tuple[Hashable, ...]
+    evidence: Evidence
+    _sum: BlendSum
+    _words: Labels
+
+    @property
+    def log10_gain(self) -> float:
+        """The Bayes factor of the blend against the best single hand."""
+        return float(self.evidence.log - self._sum.log_alone.max()) / LN10
+
+    def share(self, hand: Hashable) -> BlendShare:
+        """The posterior of one hand's share of the tokens."""
+        return self._shares[self._position(hand)]
+
+    def alone(self, hand: Hashable) -> Evidence:
+        """The evidence that one hand wrote the whole text."""
+        return urn_evidence(self._sum.urns[self._position(hand)], self._sum.counts)
+
+    def log10_bayes_factor(self, hand: Hashable, against: Hashable) -> float:
+        """The Bayes factor of `hand` alone against another hand alone."""
+        factor = self._contest(hand, against)(self._sum)
+        if np.isnan(factor):
+            raise ValueError(
+                f"Neither {hand!r} nor {against!r} could have written the text alone: each has a "
+                "rate of zero for one of its words. Use a pseudocount above zero."
+            )
+        return factor
+
+    def log10_presence(self, hand: Hashable) -> float:
+        """The Bayes factor of this blend against that of the other hands without `hand`."""
+        return (
+            self.evidence.log - self._sum.without_hand(self._position(hand)).log_evidence
+        ) / LN10
+
+    def influence(self, hand: Hashable, against: Hashable, *, progress: bool = True) -> Influence:
+        """Find which words decide the Bayes factor of `hand` alone against another hand alone."""
+        quantity = f"log10 Bayes factor, {hand} against {against}"
+        return _influence(quantity, self._contest(hand, against), self._sum, self._words, progress)
+
+    def summary(self) -> str:
+        """State each share, and whether the blend beats the best single hand."""
+        tokens = int(self._sum.counts.sum())
+        if not tokens:
+            return "The text has no listed word, so it is no evidence: the shares are the prior's."
+        best = self.hands[int(self._sum.log_alone.argmax())]
+        return "\n".join(
+            [
+                f"Blend of {counted(len(self.hands), 'hand')} on {counted(tokens, 'token')}",
+                *(f"  {share.summary()}" for share in self._shares),
+                f"  Blend against the best single hand, {best}: log10 Bayes factor "
+                f"{self.log10_gain:+.2f}",
+                "The intervals assume the model; attribute() gives ones checked on real texts.",
+            ]
+        )
+
+    def to_frame(self) -> pd.DataFrame:
+        """Give a row per hand: its share, and ``log10_alone``, the evidence for it alone."""
+        shares = pd.concat([share.to_frame() for share in self._shares])
+        return shares.assign(log10_alone=self._sum.log_alone / LN10)
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """Draw the posterior of each hand's share."""
+        from mixalot.plots.shares import share_curves
+
+        return share_curves(dict(zip(self.hands, self._shares, strict=True)), ax=ax)
+
+    @cached_property
+    def _shares(self) -> list[BlendShare]:
+        return [BlendShare(hand, self._sum, h, self._words) for h, hand in enumerate(self.hands)]
+
+    def _position(self, hand: Hashable) -> int:
+        return one_of(hand, "hand", self.hands)
+
+    def _contest(self, hand: Hashable, against: Hashable) -> Callable[[BlendSum], float]:
+        first, second = self._position(hand), self._position(against)
+        return lambda total: (float(total.log_alone[first]) - float(total.log_alone[second])) / LN10
+
+
+def blend(text: Counts, profiles: Mapping[Any, Profile], *, prior: Alpha = 1) -> Blend:
+    r"""Treat each token of a text as written by one of several hands, in unknown shares.
+
+    Parameters
+    ----------
+    text : Series or array
+        The count of each word.
+    profiles : mapping
+        A `Profile` for each of two or more hands, of any kinds.
+    prior : number, or one number a hand
+        The Beta or Dirichlet prior on the shares, as a sequence or by name. The default is uniform.
+
+    Notes
+    -----
+    For two hands with rates :math:`p` and :math:`q`, which are integrated out unless fixed,
+
+    .. math:: Z = \int_0^1 \prod_v (w p_v + (1 - w) q_v)^{U_v} \, dw
+
+    Examples
+    --------
+    >>> profiles = {"A": Profile.fixed([3, 1], 0), "B": Profile.fixed([1, 3], 0)}
+    >>> result = blend([1, 0], profiles)  # One token, of probability (1 + 2w) / 4.
+    >>> result.evidence.exact(), result.share("A").exact_mean()
+    (mpq(1,2), mpq(7,12))
+    >>> result.share("A").polynomial()
+    Poly(w + 1/2, w, domain='QQ')
+    """
+    table, urns = matched(as_text(text), profiles)
+    total = BlendSum(tuple(urns.values()), share_prior(prior, list(urns)), table.values[0])
+    log = total.log_evidence if total.counts.any() else 0.0
+    return Blend(tuple(urns), Evidence(log, total.exact.evidence), total, table.columns)
+
+
+def share_prior(prior: Any, hands: Sequence[Hashable]) -> Urn:
+    """Read a Dirichlet prior on the shares of `hands`: a number, a sequence or a mapping."""
+    if isinstance(prior, Mapping | pd.Series):
+        given = [prior[hand] for hand in hands] if set(prior.keys()) == set(hands) else []
+    else:
+        given = list(prior) if np.ndim(prior) else [prior] * len(hands)
+    if len(given) != len(hands):
+        raise ValueError(f"prior={prior!r} must be one number, or one for each of {quoted(hands)}.")
+    alpha = [positive(value, "prior") for value in given]
+    what = "tokens' worth of prior on the shares"
+    check_limit(float(sum(alpha)), MAX_PRIOR_TOKENS, what, "Use a weaker prior.")
+    return Urn.dirichlet(alpha)
+
+
+def _influence(
+    quantity: str,
+    measure: Callable[[BlendSum], float],
+    total: BlendSum,
+    words: Labels,
+    progress: bool,
+) -> Influence:
+    without = np.full(len(words), np.nan)
+    for word in tracked(range(len(words)), "Words", progress):
+        rest = total.without_word(word)
+        if all(urn.total for urn in rest.urns):  # A hand left with no words has no rates.
+            without[word] = measure(rest)
+    return Influence.of(quantity, measure(total), words, total.counts, without)

@@ -1,0 +1,189 @@
+"""What is known of a hand's word rates."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+import pandas as pd
+
+from mixalot.common.arguments import Alpha, Number, dirichlet_prior, positive, rational
+from mixalot.common.counts import Counts, Labels, Table, as_table, checked_words, quoted, word_order
+from mixalot.common.results import Result, counted
+from mixalot.core.blends import unexplained
+from mixalot.core.concentration import NO_SCATTER, fit_concentration
+from mixalot.core.integers import short_rational
+from mixalot.core.urn import Urn
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Profile(Result):
+    """A hand's word rates: fixed, or with a Dirichlet distribution.
+
+    Make one with `Profile.fixed`, `Profile.hierarchical` or `Profile.dirichlet`.
+
+    Attributes
+    ----------
+    kind : str
+        ``"fixed"``, ``"hierarchical"`` or ``"dirichlet"``.
+    """
+
+    kind: str
+    # A symmetric prior stays a number until a text says how many words there are.
+    _source: "Urn | Number"
+    _words: "Labels | None" = None
+
+    @classmethod
+    def fixed(cls, references: Counts, pseudocount: Number = 1) -> Self:
+        """Take a hand's rates as known: its pooled counts plus `pseudocount`, normalised.
+
+        Parameters
+        ----------
+        references : DataFrame, Series or array
+            The counts of the hand's undisputed texts.
+        pseudocount : number
+            Added to each word's total. With zero, a word that the hand never used rules it out.
+
+        Examples
+        --------
+        >>> Profile.fixed([[2, 0], [3, 1]]).rates.tolist()
+        [0.75, 0.25]
+        """
+        table = as_table(references, "references")
+        return cls("fixed", _pooled(table, pseudocount), table.words)
+
+    @classmethod
+    def hierarchical(
+        cls, references: Counts, pseudocount: Number = 1, *, concentration: "Number | None" = None
+    ) -> Self:
+        r"""Let each text's rates scatter about the fixed profile :math:`p`: Dirichlet(:math:`c p`).
+
+        Parameters
+        ----------
+        references : DataFrame or array
+            The counts of the hand's undisputed texts, a row each.
+        pseudocount : number
+            As for `Profile.fixed`.
+        concentration : number, optional
+            :math:`c`; the smaller, the more scatter. By default it is fitted to the rows by
+            maximum likelihood and kept to six digits. Rows that scatter no more than independent
+            draws give 1e15, which is the fixed profile in effect.
+        """
+        table = as_table(references, "references")
+        pooled = _pooled(table, pseudocount)
+        if concentration is not None:
+            c = positive(concentration, "concentration")
+        elif np.count_nonzero(table.tokens) < 2:
+            raise ValueError(
+                "A concentration cannot be fitted to only one text: it measures the scatter "
+                "between texts. Pass two or more rows, give concentration=, or use Profile.fixed."
+            )
+        else:
+            c = short_rational(fit_concentration(table.values, pooled.parameters))
+        balls = [int(c.numerator) * b for b in pooled.balls]
+        return cls(
+            "hierarchical", Urn.reduced(balls, int(c.denominator) * pooled.total), table.words
+        )
+
+    @classmethod
+    def dirichlet(cls, alpha: Alpha) -> Self:
+        """Give a hand's rates any Dirichlet prior.
+
+        Parameters
+        ----------
+        alpha : number, "1/k", or one number a word
+            A small number stands for an unknown hand. Pooled counts plus a small number give the
+            posterior of a known hand's rates.
+        """
+        if isinstance(alpha, str) or not isinstance(alpha, Iterable):
+            dirichlet_prior(alpha, None, 1, "alpha")
+            return cls("dirichlet", alpha)
+        values = pd.Series(alpha, dtype=object) if isinstance(alpha, Mapping) else alpha
+        if not len(values):
+            raise ValueError("alpha is empty. Pass a number, or one number a word.")
+        words = checked_words(values.index, "alpha") if isinstance(values, pd.Series) else None
+        return cls("dirichlet", dirichlet_prior(values, None, len(values), "alpha"), words)
+
+    @property
+    def rates(self) -> "pd.Series[float]":
+        """The mean rate of each word; empty for a symmetric prior, which has no words yet."""
+        balls = self._source.balls if isinstance(self._source, Urn) else ()
+        return pd.Series(Urn(balls, 0).parameters, index=self._words, name="rate")
+
+    @property
+    def concentration(self) -> float:
+        """The sum of the Dirichlet parameters: infinite if fixed, NaN for a symmetric prior."""
+        if not isinstance(self._source, Urn):
+            return np.nan
+        return self._source.total / self._source.step if self._source.step else np.inf
+
+    def summary(self) -> str:
+        """State the kind of profile, its size and its concentration."""
+        if not isinstance(self._source, Urn):
+            return f"Dirichlet profile with alpha = {self._source} for every word"
+        line = f"{self.kind.capitalize()} profile of {counted(len(self._source.balls), 'word')}"
+        if self.concentration == NO_SCATTER:
+            return f"{line}, with no scatter beyond that of independent draws"
+        return f"{line}, concentration {self.concentration:g}" if self._source.step else line
+
+    def to_frame(self) -> pd.DataFrame:
+        """Give the ``rate`` of each word."""
+        return self.rates.to_frame()
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """Draw the rates of the twenty commonest words."""
+        from mixalot.plots.bars import bars
+
+        return bars(1000 * self.rates.nlargest(20), "Rate per thousand listed words", ax)
+
+
+def _pooled(references: Table, pseudocount: Number) -> Urn:
+    if not references.tokens.any():
+        raise ValueError(
+            "No listed word occurs in the references, so they say nothing of a hand. Check for "
+            "empty files, or a language that the word list does not cover."
+        )
+    extra = rational(pseudocount, "pseudocount")
+    if extra:
+        extra = positive(pseudocount, "pseudocount")
+    numerator, denominator = int(extra.numerator), int(extra.denominator)
+    totals = references.matrix.sum(axis=0).tolist()
+    return Urn.reduced([n * denominator + numerator for n in totals], 0)
+
+
+def matched(texts: Table, profiles: Mapping[Any, Profile]) -> tuple[Table, dict[Hashable, Urn]]:
+    """Give each hand's urn in the word order of `texts`, which every hand together must explain."""
+    if not isinstance(profiles, Mapping) or not all(
+        isinstance(p, Profile) for p in profiles.values()
+    ):
+        raise TypeError(
+            "profiles must map each hand's name to a Profile, as in {'Hamilton': Profile.fixed(h), "
+            "'Madison': Profile.fixed(m)}. To pass reference counts directly, use attribute."
+        )
+    if len(profiles) < 2:
+        raise ValueError(
+            f"A blend takes two or more profiles, not {len(profiles)}. For a rival of whom nothing "
+            "is known, add Profile.dirichlet(0.5)."
+        )
+    urns = {}
+    for hand, profile in profiles.items():
+        k, name = texts.matrix.shape[1], f"the profile of {hand!r}"
+        if not isinstance(profile._source, Urn):
+            urns[hand] = dirichlet_prior(profile._source, None, k, texts.name)
+            continue
+        order = word_order(
+            profile._words, len(profile._source.balls), name, texts.words, k, texts.name
+        )
+        urns[hand] = profile._source if order is None else profile._source.take(order)
+        if texts.words is None:
+            texts = texts.aligned(profile._words, k, name)
+    impossible = unexplained(list(urns.values()), texts.matrix.sum(axis=0))
+    if len(impossible):
+        raise ValueError(
+            f"No profile can produce {quoted(texts.columns[impossible])}, found in {texts.name}: "
+            "every hand's rate is zero. Use a pseudocount above zero, or drop the word."
+        )
+    return texts, urns
