@@ -1,3 +1,6 @@
+import re
+from fnmatch import fnmatch
+
 import pandas as pd
 import pytest
 
@@ -24,6 +27,13 @@ def test_an_unknown_builder_is_named(tmp_path):
 
 def test_all_tables_together_are_under_five_megabytes():
     assert sum(path.stat().st_size for path in SHIPPED) < 5_000_000
+
+
+@pytest.mark.parametrize("name", [path.stem for path in SHIPPED])
+def test_the_notice_gives_the_terms_of_every_table(name, pytestconfig):
+    notice = (pytestconfig.rootpath / "NOTICE.md").read_text(encoding="utf-8")
+    terms = "".join(line for line in notice.splitlines() if line.startswith("|"))
+    assert any(fnmatch(name, pattern) for pattern in re.findall("`(.+?)`", terms))
 
 
 @pytest.mark.parametrize("name", [path.stem for path in SHIPPED])
