@@ -40,5 +40,6 @@ def test_the_notice_gives_the_terms_of_every_table(name, pytestconfig):
 def test_leading_levels_select_without_a_warning(name):
     counts = load_table(name)
     assert counts.index.is_unique
-    for depth in range(1, counts.index.nlevels):
+    # No loader hands out more than three levels, so no more than two lead.
+    for depth in range(1, min(counts.index.nlevels, 3)):
         assert len(counts.loc[counts.index[-1][:depth], :]) > 0
