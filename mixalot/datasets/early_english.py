@@ -2,8 +2,8 @@
 
 The list is of closed classes, and was not chosen by how well it tells authors apart. The
 respellings come from comparing three editions of the same plays. Words whose counts still
-differed (an, ah, far, however, whatever, whoever) are left out, except "ye", which only the Folger
-text alters.
+differed (ah, an, far, however, never, whatever, whoever) are left out, except "ye", which only the
+Folger text alters.
 """
 
 import re
@@ -27,7 +27,7 @@ _WORDS = (
     "whether while whither why yet "
     # Adverbs
     "again almost alone already also always anon away even ever hence henceforth here hereafter "
-    "hither hitherto indeed nay never not now oft often once only otherwise perchance perhaps "
+    "hither hitherto indeed nay not now oft often once only otherwise perchance perhaps "
     "quite rather scarce seldom sometime sometimes soon still thence there thereby therein "
     "thereof thither thus together twice very well yea yes "
     # Auxiliaries
@@ -72,7 +72,6 @@ _VARIANTS = {
     "me thinks": "methinks",
     "me thought": "methought",
     "naught": "nought",
-    "never": "ne'er nev'r",
     "no body": "nobody",
     "o": "oh",
     "of": "o'",
@@ -102,8 +101,8 @@ def respelt(text: str) -> str:
 
     Examples
     --------
-    >>> respelt("Oh, I’ll ne’er do’t myself, nor th’other today").split()
-    ['o,', "i'll", 'never', 'do', 'it', 'my', 'self,', 'nor', 'the', 'other', 'to', 'day']
+    >>> respelt("Oh, I’ll e’en do’t myself, nor th’other today").split()
+    ['o,', "i'll", 'even', 'do', 'it', 'my', 'self,', 'nor', 'the', 'other', 'to', 'day']
     """
     text = text.lower().replace("’", "'")
     text = re.sub(_RUN_TOGETHER, r" \g<0> ", text)
