@@ -221,11 +221,16 @@ def _is_sparse(counts: object) -> bool:
 def _as_array(counts: Any, name: str) -> NDArray[Any]:
     if np.ma.is_masked(counts):
         raise ValueError(f"{name} has missing (masked) counts. If they mean zero, use .filled(0).")
-    try:
-        # As objects, so that a True among a list's integers is seen.
-        return np.asarray(counts, dtype=object if isinstance(counts, list | tuple) else None)
-    except ValueError as error:
-        raise ValueError(f"The rows of {name} differ in length. Use one word list.") from error
+    if not isinstance(counts, list | tuple):
+        return np.asarray(counts)
+    if any(isinstance(row, pd.Series | Mapping) for row in counts):
+        raise ValueError(
+            f"{name} is a list of labelled texts, whose words would be matched by position. Make "
+            "it one table with pandas.DataFrame(...)."
+        )
+    if len({np.shape(row) for row in counts if not np.isscalar(row)} - {()}) > 1:
+        raise ValueError(f"The rows of {name} differ in length. Use one word list.")
+    return np.asarray(counts, dtype=object)  # So that a True among integers is seen.
 
 
 def _check_cells(shape: tuple[int, ...], name: str) -> None:
@@ -259,7 +264,7 @@ def _whole_numbers(cells: NDArray[Any], table: Table) -> Ints:
             if not issubclass(kind, Real):
                 remedy = "Move labels to the index; turn texts into counts with mixalot.count."
                 refuse(found, f"a {kind.__name__} where a count belongs", remedy)
-        cells = cells.astype(float)
+        cells = np.clip(cells, -1e300, 1e300).astype(float)
     if cells.size and cells.min() < 0:
         refuse(cells < 0, "a negative count", "Pass raw counts, not differences or z-scores.")
     if cells.dtype.kind == "f" and (fractional := cells != np.floor(cells)).any():

@@ -67,7 +67,7 @@ def _check_size(counts: Ints, hands: int) -> None:
         check_limit(tokens, MAX_PAIR_TOKENS, "tokens in a blend of Dirichlet profiles", remedy)
         return
     what = f"allocations of {tokens:,} tokens to {hands} hands"
-    check_limit(min((tokens + 1) ** (hands - 1), 10**30), MAX_ALLOCATIONS, what, remedy)
+    check_limit((tokens + 1) ** (hands - 1), MAX_ALLOCATIONS, what, remedy)
     ordered = np.sort(counts[counts > 0])[::-1]
     steps = sum(
         (before + 1) ** (hands - 1) * math.comb(n + hands - 1, n)

@@ -49,11 +49,10 @@ class ExactBlend:
         balls[hand] += order * step
         return prior_moment * self._evidence_under(Urn(tuple(balls), step)) / self._evidence
 
-    def density(self, hand: int) -> list[mpq]:
-        """The coefficients of the posterior density of a hand's share, lowest power first."""
+    def density(self, hand: int) -> tuple[list[int], int]:
+        """The density of a hand's share: numerators by rising power, and a denominator."""
         density = self._density(hand)
-        denominator = int(density.denom())
-        return [mpq(int(numerator), denominator) for numerator in density.numer().coeffs()]
+        return [int(numerator) for numerator in density.numer().coeffs()], int(density.denom())
 
     def cdf(self, hand: int, x: mpq) -> mpq:
         """The posterior probability that a hand's share is at most `x`."""
@@ -100,17 +99,13 @@ class ExactBlend:
         The other hands have had theirs, which brought the power to `power`.
         """
         first, *rest = hands
-        urn, stride = self._urns[first], self._strides[first]
+        stride = self._strides[first]
 
         def growth(hand: int, m: int) -> tuple[int, int]:
             """The numerator and denominator that a hand's token after its first `m` brings."""
             own = self._urns[hand]
             return prior.balls[hand] + m * prior.step, own.total + m * own.step
 
-        if not rest:
-            weight = fmpz(int(rising(prior.balls[first], prior.step, tokens)))
-            norm = fmpz(int(rising(urn.total, urn.step, tokens)))
-            return fmpq(self._coefficients[power + tokens * stride] * weight, norm)
         if len(rest) > 1:
             total = fmpq(0)
             for m in reversed(range(tokens + 1)):
@@ -148,13 +143,21 @@ class ExactBlend:
         degree = tokens + a + b
         bits = degree + sum(own.bits(tokens) for own in self._urns)
         check_exact_size(degree * bits, MAX_DENSITY_BITS)
-        norms = _running_products(urn.total, urn.step, tokens)
-        other_weights = _running_products(other_balls, prior.step, tokens)
-        d = [
-            self._sum(prior, others, tokens - m, m * self._strides[hand])
-            / (norms[m] * other_weights[tokens - m])
-            for m in range(tokens + 1)
-        ]
+        own_norms = _remaining_products(urn.total, urn.step, tokens)
+        stride = self._strides[hand]
+        # Each d_m is multiplied by the full normalisers, which spares two hands any fraction.
+        rest: list[fmpz] | list[fmpq]
+        if len(others) == 1:
+            other, other_stride = self._urns[others[0]], self._strides[others[0]]
+            norms = _remaining_products(other.total, other.step, tokens)[::-1]
+            powers = (m * stride + (tokens - m) * other_stride for m in range(tokens + 1))
+            rest = [self._coefficients[p] * norm for p, norm in zip(powers, norms, strict=True)]
+        else:
+            weights = _running_products(other_balls, prior.step, tokens)[::-1]
+            rest = [
+                self._sum(prior, others, tokens - m, m * stride) / w for m, w in enumerate(weights)
+            ]
+        d = [term * norm for term, norm in zip(rest, own_norms, strict=True)]
         # With y = 1/w - 1 the sum is w^N times a polynomial in y, so it takes one Taylor shift.
         shifted = fmpq_poly([0] * (b - 1) + d[::-1]).numer()(fmpz_poly([-1, 1]))
         density = fmpq_poly([shifted[degree - 2 - power] for power in range(degree - 1)])
@@ -169,6 +172,11 @@ def _join(left: tuple[fmpz, fmpz, fmpz], right: tuple[fmpz, fmpz, fmpz]) -> tupl
 def _running_products(start: int, step: int, length: int) -> list[fmpz]:
     factors = (start + i * step for i in range(length))
     return list(itertools.accumulate(factors, operator.mul, initial=fmpz(1)))
+
+
+def _remaining_products(start: int, step: int, length: int) -> list[fmpz]:
+    """What each of the `_running_products` lacks of the last."""
+    return _running_products(start + (length - 1) * step, -step, length)[::-1]
 
 
 def _to_mpq(value: fmpq) -> mpq:

@@ -11,7 +11,8 @@ class LimitError(ValueError):
 def check_limit(size: float, limit: float, what: str, remedy: str) -> None:
     """Raise `LimitError` if `size`, a number of `what`, is above `limit`."""
     if size > limit:
-        raise LimitError(f"{size:,.0f} {what} is past the limit of {limit:,.0f}. {remedy}")
+        shown = f"{size:,.0f}" if size < 1e18 else "Over 1e18"
+        raise LimitError(f"{shown} {what} is past the limit of {limit:,.0f}. {remedy}")
 
 
 def check_exact_size(bits: float, limit: float = MAX_EXACT_BITS) -> None:

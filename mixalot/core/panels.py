@@ -88,33 +88,38 @@ def tabulate(rise: Rise, reach: float, noise: Floats) -> Panels:
     depth = _NEGLIGIBLE + np.log(outer[-1])
     everyone = np.arange(len(noise))
     starts = rise(everyone, 0.0, edges)
-    pending = [(edges[i], width, everyone, starts[:, i]) for i, width in enumerate(np.diff(edges))]
-    peak = starts.max(axis=1)
     # Away from the peak a density is highest at an end, which spares most of the first panels.
-    ends = np.maximum(starts[:, :-1], starts[:, 1:]) > peak[:, None] - depth
+    ends = np.maximum(starts[:, :-1], starts[:, 1:])
+    needed = ends > ends.max(axis=1, keepdims=True) - depth
     pending = [
-        (left, w, rows[on], at[on]) for (left, w, rows, at), on in zip(pending, ends.T, strict=True)
+        (edges[i], width, everyone[needed[:, i]], starts[needed[:, i], i])
+        for i, width in enumerate(np.diff(edges))
     ]
-    done = []
+    done, settled_peak = [], np.full(len(noise), -np.inf)
     while pending := [panel for panel in pending if len(panel[2])]:
         rises = [rise(rows, left, width * (NODES + 1) / 2) for left, width, rows, _ in pending]
         tops = [logs.max(axis=1) for logs in rises]
+        # The nodes of a panel since halved do not count: both its halves might lie far below them.
+        peak = settled_peak.copy()
         for (_, _, rows, start), top in zip(pending, tops, strict=True):
             peak[rows] = np.maximum(peak[rows], start + top)
         halves = []
         for (left, width, rows, start), logs, top in zip(pending, rises, tops, strict=True):
-            height = start + top - peak[rows]
+            heights = start + top
+            drop = peak[rows] - heights
             error = np.abs(np.exp(logs - top[:, None]) @ _TO_SERIES[:, -3:]).sum(axis=1)
-            resolved = error * np.minimum(np.exp(height) * max(width, 1), 1) < noise[rows]
-            keep, split = resolved & (height > -depth), ~resolved & (height > -depth)
-            place = np.broadcast_to([left, width], (keep.sum(), 2))
-            done.append((rows[keep], place, (start + top)[keep], logs[keep]))
+            resolved = error * np.minimum(np.exp(-drop) * max(width, 1), 1) < noise[rows]
+            keep, split = resolved & (drop < depth), ~resolved & (drop < depth)
+            np.maximum.at(settled_peak, rows[keep], heights[keep])
+            done.append(
+                (rows[keep], np.full((keep.sum(), 2), [left, width]), heights[keep], logs[keep])
+            )
             middle = start[split] + logs[split, _DEGREE // 2]
             halves.append((left, width / 2, rows[split], start[split]))
             halves.append((left + width / 2, width / 2, rows[split], middle))
         pending = halves
     rows, places, heights, logs = map(np.concatenate, zip(*done, strict=True))
-    kept = heights > peak[rows] - depth
+    kept = heights > settled_peak[rows] - depth
     return _assemble(rows[kept], places[kept], logs[kept])
 
 

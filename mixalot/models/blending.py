@@ -74,8 +74,8 @@ class BlendShare(Share):
         """The density, as a ``sympy.Poly`` in ``w`` over ``QQ``. Needs a whole-number prior."""
         import sympy
 
-        coefficients = reversed(self._sum.exact.density(self._position))
-        rationals = [sympy.QQ(int(c.numerator), int(c.denominator)) for c in coefficients]
+        numerators, denominator = self._sum.exact.density(self._position)
+        rationals = [sympy.QQ(numerator, denominator) for numerator in reversed(numerators)]
         return sympy.Poly.from_list(rationals, sympy.Symbol("w"), domain=sympy.QQ)
 
     def influence(self, *, progress: bool = True) -> Influence:

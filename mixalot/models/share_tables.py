@@ -128,6 +128,8 @@ def leave_one_out(
             urns = tuple(matched(text, profiles)[1].values())
             numbers[work] = _score(urns, weights, levels, text.values)[0]
         frames.append(_frame(numbers, works))
+    if len({frame.index.nlevels for frame in frames}) > 1:
+        frames = [frame.set_axis(frame.index.to_flat_index()) for frame in frames]
     return pd.concat(frames, keys=list(tables), names=["hand"])
 
 
