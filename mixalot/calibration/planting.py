@@ -4,9 +4,9 @@ Lengths and shares count tokens, the occurrences of listed words.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -16,8 +16,16 @@ from mixalot.common.counts import Counts, Labels, Table, as_tables
 from mixalot.core.arrays import Ints, log_domain
 from mixalot.core.urn import Urn
 
-# The counts of one real work, a row for each unit in reading order, or a profile's urn.
-Source: TypeAlias = Ints | Urn
+
+@dataclass(frozen=True)
+class Scattered:
+    """A Dirichlet profile that gives each unit rates of its own."""
+
+    urn: Urn
+
+
+# The counts of one real work, a row for each unit in reading order, or a profile.
+Source: TypeAlias = Ints | Urn | Scattered
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +33,19 @@ class Works(Sequence[Ints]):
     """One hand's references as a sequence of works, each the array of its rows."""
 
     table: Table
+
+    @classmethod
+    def written(cls, table: Table) -> Self:
+        """Keep the rows that hold a listed word, and name the works that have none."""
+        kept = table.values.any(axis=1)
+        if not kept.any():
+            raise ValueError(
+                f"No listed word occurs in {table.name}. Check for empty files, or a language "
+                "that the word list does not cover."
+            )
+        if not kept.all():
+            table.by_work().warn_if_empty("it is ignored")
+        return cls(replace(table, matrix=table.values[kept], rows=table.rows[kept]))
 
     @cached_property
     def _numbering(self) -> tuple[Ints, Labels]:
@@ -46,8 +67,8 @@ class Works(Sequence[Ints]):
     def __getitem__(self, work: Any) -> Any:
         return self.table.values[self._numbering[0] == range(len(self))[work]]
 
-    def without(self, work: int) -> pd.DataFrame:
-        """The references with every row of the work at position `work` left out."""
+    def without(self, work: int | None) -> pd.DataFrame:
+        """The references with every row of the work at position `work`, if any, left out."""
         kept = self._numbering[0] != work
         table = self.table
         return pd.DataFrame(table.values[kept], index=table.rows[kept], columns=table.columns)
@@ -81,7 +102,7 @@ def passage(source: Source, sizes: ArrayLike, rng: np.random.Generator) -> Ints:
     """Draw consecutive units of `sizes` tokens from one source, a row each.
 
     A real passage starts at a random token and uses no token twice. Counts do not record the order
-    within a row, so the part of a row that a unit needs is a random sample of it. A profile draws
+    within a row, so the part of a row that a unit needs is a random sample of it. An urn draws
     its rates once for the whole passage.
 
     Examples
@@ -92,6 +113,8 @@ def passage(source: Source, sizes: ArrayLike, rng: np.random.Generator) -> Ints:
            [1, 3]])
     """
     lengths = np.atleast_1d(np.asarray(sizes, dtype=np.int64))
+    if isinstance(source, Scattered):
+        return rng.multinomial(lengths, rng.dirichlet(source.urn.parameters, len(lengths)))
     if isinstance(source, Urn):
         rates = rng.dirichlet(source.parameters) if source.step else source.parameters
         return rng.multinomial(lengths, rates)
@@ -115,7 +138,8 @@ def _counts_before(work: Ints, row_ends: Ints, edges: Ints, rng: np.random.Gener
     for i, row in enumerate(rows):
         if i == 0 or row != rows[i - 1]:
             unread = work[row]
-        unread = rng.multivariate_hypergeometric(unread, row_ends[row] - edges[i])
+        if i == 0 or edges[i] > edges[i - 1]:
+            unread = rng.multivariate_hypergeometric(unread, row_ends[row] - edges[i])
         before[i] = through[row - rows[0]] - unread
     return before
 
@@ -144,10 +168,23 @@ def alternation(
 
 
 def splice(
-    first: Source, second: Source, cut: int, sizes: ArrayLike, rng: np.random.Generator
+    first: Source,
+    second: Source,
+    cut: int,
+    sizes: ArrayLike,
+    rng: np.random.Generator,
+    share: float = 1,
 ) -> Ints:
-    """Plant units of `sizes` tokens, the first `cut` by `first` and the rest by `second`."""
-    return alternation([first, second], np.arange(np.size(sizes)) >= cut, sizes, rng)
+    """Plant units of `sizes` tokens by `first`, but for a `share` of those after the first `cut`.
+
+    A share below one moves the rates only that part of the way to those of `second`.
+    """
+    lengths = np.asarray(sizes)
+    # Rounding the running total keeps the share right even when the units are tiny.
+    taken = np.diff(np.rint(share * lengths[cut:].cumsum()).astype(np.int64), prepend=0)
+    units = passage(first, np.concatenate([lengths[:cut], lengths[cut:] - taken]), rng)
+    units[cut:] += passage(second, taken, rng)
+    return units
 
 
 def switching_hands(units: int, hands: int, rate: float, rng: np.random.Generator) -> Ints:

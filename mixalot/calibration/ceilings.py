@@ -1,0 +1,127 @@
+"""The ceiling: how large a gain a blend earns on works that one hand wrote alone."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from mixalot.calibration.hands import Hands, as_hands
+from mixalot.calibration.planting import Works
+from mixalot.common.arguments import one_of
+from mixalot.common.counts import Labels, quoted
+from mixalot.common.loops import mapped
+from mixalot.common.results import Result, counted
+from mixalot.core.arrays import Floats, Ints
+from mixalot.models.profiles import Profile
+from mixalot.models.share_tables import MODELS, share_table
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Ceiling(Result):
+    """The gains of a blend on one hand's solo works, each left out of that hand's profile.
+
+    Attributes
+    ----------
+    hand : hashable
+        Whose works they are.
+    model : str
+        The kind of profile.
+    """
+
+    hand: Any
+    model: str
+    _works: pd.DataFrame
+
+    @property
+    def log10_gain(self) -> float:
+        """The ceiling: the largest gain of any solo work."""
+        return float(self._works["log10_gain"].max())
+
+    def pvalue(self, log10_gain: ArrayLike) -> Any:
+        """Say where a gain lies: the share of the solo works, and itself, that gain as much.
+
+        Among ``n`` solo works it is never below ``1 / (n + 1)``. A gain grows with a text's
+        length, so the rank is fair only for a text about as long as they are.
+        """
+        solo = np.sort(self._works["log10_gain"].to_numpy())
+        gains = np.asarray(log10_gain, dtype=float)
+        ranks = np.where(np.isnan(gains), np.nan, 1 - solo.searchsorted(gains) / (len(solo) + 1))
+        if isinstance(log10_gain, pd.Series):
+            return pd.Series(ranks, index=log10_gain.index, name="pvalue")
+        return ranks if ranks.ndim else float(ranks)
+
+    def summary(self) -> str:
+        """State the ceiling, and the work that sets it."""
+        gains = self._works["log10_gain"]
+        return (
+            f"Ceiling of {counted(len(gains), 'solo work')} by {quoted([self.hand])}, {self.model} "
+            f"profiles: log10 gain {gains.max():+.2f}\n"
+            f"Set by {quoted([gains.idxmax()])}; the median is {gains.median():+.2f}"
+        )
+
+    def to_frame(self) -> pd.DataFrame:
+        """Give each solo work's ``log10_gain`` and ``tokens``."""
+        return self._works.copy()
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """Draw the twenty largest gains."""
+        from mixalot.plots.bars import bars
+
+        return bars(self._works["log10_gain"].nlargest(20), "log10 gain of a blend", ax)
+
+
+def ceiling(
+    references: Hands, *, model: str = "fixed", progress: bool = True, n_jobs: int | None = None
+) -> Ceiling:
+    """Find the gains that a blend earns on the first hand's solo works.
+
+    A gain is evidence of a second hand only if it stands clear of these.
+
+    Parameters
+    ----------
+    references : mapping
+        The counts of each hand's undisputed works. The first hand's are left out and scored in
+        turn. Another hand may be given as a `Profile`.
+    model : {"fixed", "hierarchical"}
+        The kind of `Profile` made from counts.
+    progress : bool
+        Whether a long run shows a progress bar.
+    n_jobs : int, optional
+        The number of joblib workers.
+
+    Examples
+    --------
+    >>> c = ceiling({"A": [[30, 10], [28, 12], [22, 18]], "B": [[10, 30]]})
+    >>> round(c.log10_gain, 2), c.pvalue(5)
+    (0.75, 0.25)
+    """
+    one_of(model, "model", MODELS)
+    (host, *rivals), words = as_hands(references)
+    if not isinstance(host.given, Works):
+        raise TypeError(
+            f"The first hand, {quoted([host.name])}, is a profile, which has no works to score. "
+            "Pass the counts of its solo works."
+        )
+    host.check_works(model)
+    totals = host.given.totals
+    others = [rival.profile(model) for rival in rivals]
+    tasks = [([host.profile(model, i), *others], totals[[i]]) for i in range(len(totals))]
+    gains = mapped(partial(blend_gains, words), tasks, "Solo works", progress, n_jobs)
+    columns = {"log10_gain": np.concatenate(gains), "tokens": totals.sum(axis=1)}
+    return Ceiling(host.name, model, pd.DataFrame(columns, index=host.given.names))
+
+
+def blend_gains(words: Labels, task: tuple[Sequence[Profile], Ints]) -> Floats:
+    """Give the gain of a blend of the task's profiles on each of its texts."""
+    profiles, texts = task
+    table = share_table(
+        pd.DataFrame(texts, columns=words), dict(enumerate(profiles)), progress=False, n_jobs=1
+    )
+    return table["log10_gain"].to_numpy()

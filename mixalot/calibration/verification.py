@@ -1,0 +1,235 @@
+"""One author and no rival: how unusual a text is among that author's works."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from mixalot.calibration.comparison import Author, Rows
+from mixalot.calibration.distances import CosineDistance, WordDistance, directions
+from mixalot.calibration.planting import Works
+from mixalot.common.arguments import one_of
+from mixalot.common.counts import Counts, Labels, Table, as_table, checked_words, quoted
+from mixalot.common.loops import tracked
+from mixalot.common.results import Result, counted
+from mixalot.core.arrays import log_domain
+from mixalot.core.limits import check_limit
+from mixalot.core.predictive import Standing
+from mixalot.models.shares import tails
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+MAX_VERIFY_CELLS = 20_000_000
+DISTANCES = ("counts", "cosine")
+_PERCENTILES = (90, 95, 99)
+_NO_SPREAD = 1e-7  # In log distance; anything less is rounding error.
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Verification(Result):
+    """How unusual a text is among one author's works.
+
+    Attributes
+    ----------
+    pvalue : float
+        The probability that a new work by the author, of the same length, lies at least as far
+        from the references. A large one does not show that the author wrote the text.
+    z : float
+        The text's log distance, in standard deviations above that of the left-out works.
+    n_works : int
+        The number of reference works behind both.
+    """
+
+    pvalue: float
+    z: float
+    n_works: int
+    _standing: Standing
+    _works: "pd.Series[float]"
+    _units: "pd.Series[float]"
+
+    def interval(self, confidence: float = 0.9) -> tuple[float, float]:
+        """Give an interval for `z`, which the few works estimate only roughly."""
+        lower, upper = map(self._standing.z_quantile, tails(confidence))
+        return lower, upper
+
+    @property
+    def works(self) -> "pd.Series[float]":
+        """The z-score of each reference work, left out, on the scale of `z`."""
+        return self._works.copy()
+
+    @property
+    def units(self) -> "pd.Series[float]":
+        """The percentile of each of the text's units among left-out passages of its length."""
+        return self._units.copy()
+
+    @property
+    def beyond(self) -> "pd.Series[float]":
+        """The share of the text's units past the references' 90th, 95th and 99th percentiles."""
+        shares = [(self._units.dropna() > percentile).mean() for percentile in _PERCENTILES]
+        return pd.Series(shares, index=pd.Index(_PERCENTILES, name="percentile"), name="share")
+
+    def summary(self) -> str:
+        """State the p-value, the z-score and, for a text in units, how many stand out."""
+        lower, upper = self.interval()
+        lines = [
+            f"Against {counted(self.n_works, 'work')}: p = {self.pvalue:.2g}",
+            f"z = {self.z:.2f} (90% interval {lower:.2f} to {upper:.2f})",
+        ]
+        if (units := int(self._units.count())) > 1:
+            lines.append(f"{self.beyond[95]:.0%} of {units:,} units are past the 95th percentile")
+        return "\n".join(lines)
+
+    def to_frame(self) -> pd.DataFrame:
+        """Give one row: ``pvalue``, ``n_works``, ``z``, its 90% interval, and `beyond`."""
+        lower, upper = self.interval()
+        row = {"pvalue": self.pvalue, "n_works": self.n_works, "z": self.z}
+        beyond = {f"beyond_{percentile}": share for percentile, share in self.beyond.items()}
+        return pd.DataFrame([row | {"lower": lower, "upper": upper} | beyond])
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """Draw the text's z-score and its 90% interval above those of the left-out works."""
+        from mixalot.plots.power import standing
+
+        return standing(self._works, self.z, self.interval(), ax)
+
+
+@log_domain
+def verify(
+    text: Counts, references: Counts, *, distance: str | None = None, progress: bool = True
+) -> Verification:
+    r"""Test a text against one author's works, with no rival in view.
+
+    Parameters
+    ----------
+    text : Series, DataFrame or array
+        The counts of one text: whole, or a row for each unit in reading order. Or a real-valued
+        vector for each unit, such as sentence embeddings.
+    references : DataFrame or array
+        The same for two or more works of the author. Rows that share a ``work`` are its units.
+    distance : {"counts", "cosine"}, optional
+        By default, input that holds negative fractions is taken as vectors and compared by
+        cosine, and anything else must be counts.
+    progress : bool
+        Whether a long run shows a progress bar.
+
+    Notes
+    -----
+    Each of the :math:`W` works is left out in turn. It and the text are measured from the
+    rest, at the length of the shorter, and :math:`d_i` is the difference of their log distances.
+    With :math:`s^2` the variance of the :math:`d_i`, and :math:`v` that between passages of a work,
+
+    .. math:: p = P\left(s \sqrt{1 + 1 / W} \, t_{W - 1} + \sqrt{v} \, N \ge \bar d\right),
+        \qquad z = \bar d / \sqrt{s^2 + v}
+
+    Examples
+    --------
+    >>> works = np.random.default_rng(0).multinomial(500, [0.1] * 10, size=8)
+    >>> verify(works[0], works[1:]).pvalue > 0.05
+    True
+    >>> verify([95] * 5 + [5] * 5, works).pvalue < 0.001
+    True
+    """
+    if distance is None:
+        distance = "cosine" if _has_negative_fractions(references) else "counts"
+    cosine = bool(one_of(distance, "distance", DISTANCES))
+    read = _as_vectors if cosine else _as_counts
+    known = read(references, "references")
+    table = read(text, "text").aligned(known.words, known.matrix.shape[1], "references")
+    if "work" in table.rows.names and len(works := table.works()[1]) > 1:
+        raise ValueError(
+            f"text holds {len(works)} works ({quoted(works, 3)}), where one is needed. Pick one "
+            "with .loc, and call verify on each in turn."
+        )
+    if not (written := table.values.any(axis=1)).any():
+        raise ValueError(
+            "No listed word occurs in text. Check for an empty file, or a language that the word "
+            "list does not cover."
+        )
+    if not cosine:
+        table.warn_if_empty("that unit has no percentile")
+    author, names, (units,) = author_of(known, [table.values[written]], cosine)
+    sizes = author.kind.sizes(units)
+    gaps, ranks = np.empty((len(names), 2, 1)), np.empty((len(names), len(units)))
+    for fold in tracked(author.folds(), "Works left out", progress):
+        gaps[fold[0]] = author.gaps(fold, units[None], sizes)
+        ranks[fold[0]] = author.ranks(fold, units)
+    found = standing_of(gaps)
+    (gap,), (scale,) = found.gap, found.scale
+    percentiles = np.full(len(written), np.nan)
+    percentiles[written] = 100 * ranks.mean(axis=0)
+    return Verification(
+        float(found.pvalues()[0]),
+        float(gap / scale),
+        len(names),
+        found,
+        pd.Series((gap - gaps[:, 0, 0]) / scale, index=names, name="z"),
+        pd.Series(percentiles, index=table.rows, name="percentile"),
+    )
+
+
+def author_of(
+    references: Table, texts: list[Rows], cosine: bool = False
+) -> tuple[Author, Labels, list[Rows]]:
+    """Group `references` into named works, and drop the columns that nothing uses."""
+    cells = (len(references.rows) + sum(map(len, texts))) * references.matrix.shape[1]
+    remedy = "Keep fewer words, or cut the works into larger units."
+    check_limit(cells, MAX_VERIFY_CELLS, "cells to verify", remedy)
+    used = np.any([rows.any(axis=0) for rows in (references.values, *texts)], axis=0)
+    works = Works.written(references)
+    if len(works) < 2:
+        raise ValueError(
+            "references must hold at least two works with listed words, since the test measures "
+            "how works differ; five or more give it useful power. Give each work a row, or an "
+            "index level named 'work'. Units with no such level are the parts of one work."
+        )
+    author = Author([rows[:, used] for rows in works], CosineDistance if cosine else WordDistance)
+    return author, works.names, [rows[:, used] for rows in texts]
+
+
+def standing_of(gaps: Rows) -> Standing:
+    """Summarise what `Author.gaps` found for every work."""
+    found = Standing.of(gaps[:, 0], gaps[:, 1])
+    if found.scale.min() < _NO_SPREAD:
+        raise ValueError(
+            "The reference works show no spread to measure the text by. Check that they are not "
+            "copies of one another or of the text, and that more than one word is counted."
+        )
+    return found
+
+
+def _has_negative_fractions(values: Any) -> bool:
+    if not isinstance(values, pd.DataFrame | pd.Series | np.ndarray | list):
+        return False
+    try:
+        cells = np.asarray(values)
+    except ValueError:  # Rows of different lengths, which as_table explains.
+        return False
+    return cells.dtype.kind == "f" and bool((cells < 0).any() and (cells != cells.round()).any())
+
+
+def _as_counts(counts: Counts, name: str) -> Table:
+    try:
+        return as_table(counts, name)
+    except ValueError as error:
+        if "fractional" not in str(error):
+            raise
+        raise ValueError(f"{error} For real-valued vectors, pass distance='cosine'.") from None
+
+
+def _as_vectors(vectors: Any, name: str) -> Table:
+    """Check real-valued vectors, and hold their directions in a table for its labels' sake."""
+    frame = vectors.to_frame().T if isinstance(vectors, pd.Series) else vectors
+    cells = np.atleast_2d(np.asarray(frame, dtype=float))
+    if cells.ndim != 2 or not cells.size:
+        raise ValueError(f"{name} must hold a vector for each unit, not the shape {cells.shape}.")
+    frame = frame if isinstance(frame, pd.DataFrame) else pd.DataFrame(cells, copy=False)
+    if (bad := ~np.isfinite(cells).all(axis=1) | ~cells.any(axis=1)).any():
+        raise ValueError(
+            f"{name} has a vector with no direction (zero, missing or infinite) in row "
+            f"{quoted(frame.index[bad])}. Drop those rows."
+        )
+    # Scaled by the largest entry first, so that the squares neither overflow nor vanish.
+    unit: Any = directions(cells / np.abs(cells).max(axis=1, keepdims=True))
+    return Table(name, unit, frame.index, checked_words(frame.columns, name))
