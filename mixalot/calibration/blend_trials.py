@@ -89,8 +89,8 @@ def blend_power(
     -------
     DataFrame
         Indexed by ``share`` and ``tokens``: ``power``, ``lower``, ``upper``, ``draws``, and
-        ``false_alarms``, the rate of detections in the host's solo passages of that length (NaN
-        if `text` is longer than all its works).
+        ``false_alarms``, the rate of detections in the host's solo passages of that length. With a
+        `text`, that is one passage of each work, and NaN if none is long enough.
 
     Examples
     --------
@@ -123,16 +123,23 @@ def blend_power(
         for (i, j), planned in by_pair.items()
         for start in range(0, len(planned), _BATCH)
     ]
-    sources = {None: carrier, **dict(enumerate(host.sources))}
     seeds = detections.seeds(len(batches), generator)
     tasks = [
-        _Task(sources[i], guest.sources[j], (hosts[i], guests[j]), thresholds[i], batch, seed)
+        _Task(
+            carrier if i is None and carrier is not None else host.sources[i or 0],
+            guest.sources[j or 0],
+            (hosts[i], guests[j]),
+            thresholds[i],
+            batch,
+            seed,
+        )
         for (i, j, batch), seed in zip(batches, seeds, strict=True)
     ]
     detected = mapped(partial(_detect, words), tasks, "Planting", progress, n_jobs)
     setting = [plant.setting for task in tasks for plant in task.plants]
     found = np.bincount(setting, np.concatenate(detected), len(plants))
-    solo = np.where(np.isin(range(len(plants)), setting), found / draws, np.nan)[: len(lengths)]
+    planted = np.bincount(setting, minlength=len(plants))
+    solo = (found / np.where(planted, planted, np.nan))[: len(lengths)]
     index = detections.grid(share=shares, tokens=lengths)
     false_alarms = np.tile(solo, len(shares))
     return detections.power_table(index, found[len(lengths) :], draws, false_alarms, levels)
@@ -162,14 +169,14 @@ def _pairings(
     n_solo: int,
     draws: int,
     rng: np.random.Generator,
-) -> dict[tuple[int | None, int], list[_Plant]]:
+) -> dict[tuple[int | None, int | None], list[_Plant]]:
     """Deal the draws of every setting to pairs of works, where a host of None is the carrier.
 
     The settings share their pairs as far as lengths allow, which steadies their differences.
     """
     n_pairs = min(draws, max(_FEWEST_PAIRS, len(host.sources), len(guest.sources)))
     orders = [rng.random((n_pairs, len(hand.sources))) for hand in (host, guest)]
-    by_pair: dict[tuple[int | None, int], list[_Plant]] = defaultdict(list)
+    by_pair: dict[tuple[int | None, int | None], list[_Plant]] = defaultdict(list)
     for plant in plants:
         part = round(plant.share * plant.tokens)
         if carrier is not None and plant.setting >= n_solo:
@@ -177,7 +184,9 @@ def _pairings(
             hosts: Sequence[int | None] = [None] * n_pairs
         else:
             long_enough = holding(host.sources, plant.tokens - part)
-            if carrier is not None and not len(long_enough):
+            if carrier is not None and isinstance(host.given, Works):
+                for i in long_enough.tolist():
+                    by_pair[i, None].append(plant)
                 continue
             _check_length(f"work of {quoted([host.name])}", long_enough, plant.tokens - part)
             hosts = _rounds(long_enough, orders[0])

@@ -12,12 +12,15 @@ from numpy.typing import ArrayLike
 from mixalot.calibration.hands import Hands, as_hands
 from mixalot.calibration.planting import Works
 from mixalot.common.arguments import one_of
-from mixalot.common.counts import Labels, quoted
+from mixalot.common.counts import Labels, Table, checked_words, quoted
 from mixalot.common.loops import mapped
-from mixalot.common.results import Result, counted
+from mixalot.common.results import LN10, Result, counted
 from mixalot.core.arrays import Floats, Ints
-from mixalot.models.profiles import Profile
-from mixalot.models.share_tables import MODELS, share_table
+from mixalot.core.blends import BlendSum, log_alone
+from mixalot.core.fixed_pair import FixedPair
+from mixalot.core.urn import Urn
+from mixalot.models.profiles import Profile, matched
+from mixalot.models.share_tables import MODELS
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -121,7 +124,11 @@ def ceiling(
 def blend_gains(words: Labels, task: tuple[Sequence[Profile], Ints]) -> Floats:
     """Give the gain of a blend of the task's profiles on each of its texts."""
     profiles, texts = task
-    table = share_table(
-        pd.DataFrame(texts, columns=words), dict(enumerate(profiles)), progress=False, n_jobs=1
-    )
-    return table["log10_gain"].to_numpy()
+    table = Table("the texts", texts, pd.RangeIndex(len(texts)), checked_words(words, "words"))
+    urns = tuple(matched(table, dict(enumerate(profiles)))[1].values())
+    uniform = Urn((1,) * len(urns), 1)
+    if [urn.step for urn in urns] == [0, 0]:
+        blended = FixedPair(urns, uniform, texts).log_evidences
+    else:
+        blended = np.array([BlendSum(urns, uniform, text).log_evidence for text in texts])
+    return np.asarray(blended - log_alone(urns, texts).max(axis=1)) / LN10

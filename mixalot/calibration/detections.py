@@ -68,7 +68,7 @@ def grid(**levels: Sequence[Any]) -> pd.MultiIndex:
     """Index every combination of the settings, in the order given, for warning-free ``.loc``."""
     codes = np.indices([len(values) for values in levels.values()]).reshape(len(levels), -1)
     values = [pd.Index(level, tupleize_cols=False) for level in levels.values()]
-    return pd.MultiIndex(values, list(codes), names=list(levels))  # type: ignore[arg-type]
+    return pd.MultiIndex(values, list(codes), names=list(levels))
 
 
 def length_needed(table: pd.DataFrame, power: float = ENOUGH_POWER) -> "pd.Series[float] | float":

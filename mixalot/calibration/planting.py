@@ -37,7 +37,7 @@ class Works(Sequence[Ints]):
     @classmethod
     def written(cls, table: Table) -> Self:
         """Keep the rows that hold a listed word, and name the works that have none."""
-        kept = table.values.any(axis=1)
+        kept = np.asarray(table.values.any(axis=1))
         if not kept.any():
             raise ValueError(
                 f"No listed word occurs in {table.name}. Check for empty files, or a language "
@@ -180,11 +180,16 @@ def splice(
     A share below one moves the rates only that part of the way to those of `second`.
     """
     lengths = np.asarray(sizes)
-    # Rounding the running total keeps the share right even when the units are tiny.
-    taken = np.diff(np.rint(share * lengths[cut:].cumsum()).astype(np.int64), prepend=0)
+    taken = stretched(lengths[cut:], round(share * lengths[cut:].sum()))
     units = passage(first, np.concatenate([lengths[:cut], lengths[cut:] - taken]), rng)
     units[cut:] += passage(second, taken, rng)
     return units
+
+
+def stretched(sizes: Ints, tokens: int) -> Ints:
+    """Scale `sizes` to add up to `tokens`, by rounding their running total."""
+    ends = np.rint(sizes.cumsum() * (tokens / max(sizes.sum(), 1)))
+    return np.asarray(np.diff(ends, prepend=0), dtype=np.int64)
 
 
 def switching_hands(units: int, hands: int, rate: float, rng: np.random.Generator) -> Ints:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from mixalot.calibration import detections
 from mixalot.calibration.hands import Hand, Hands, as_hands, holding
-from mixalot.calibration.planting import Scattered, Source, Works, splice, take_turns
+from mixalot.calibration.planting import Scattered, Source, Works, splice, stretched, take_turns
 from mixalot.common.arguments import Alpha, Seed, probability, rational
 from mixalot.common.counts import Counts, Labels, Table, as_table, quoted
 from mixalot.common.loops import mapped
@@ -99,7 +99,7 @@ def segment_power(
     contrasts = detections.settings(contrast, "contrast", probability)
     total = int(sizes.sum()) if tokens is None else tokens
     lengths = detections.settings(total, "tokens", detections.length)
-    shapes = [_stretched(sizes, n) for n in lengths]
+    shapes = [stretched(sizes, n) for n in lengths]
     plants = [_Plant(cuts[0], 0, shape) for shape in shapes]
     plants += [_Plant(*setting) for setting in product(cuts, contrasts, shapes)]
     draws, levels = detections.checked_draws(draws, len(plants)), tails(confidence)
@@ -166,10 +166,6 @@ def _cuts(after: Any, sizes: Ints, labels: Labels) -> list[int]:
     return detections.settings([after] if single else after, "after", position)
 
 
-def _stretched(sizes: Ints, tokens: int) -> Ints:
-    return np.diff(np.rint(sizes.cumsum() / sizes.sum() * tokens).astype(np.int64), prepend=0)
-
-
 def _sources(hand: Hand) -> Sequence[Source]:
     if isinstance(hand.given, Works):
         return hand.sources if "work" in hand.given.table.rows.names else [hand.given.table.values]
@@ -181,7 +177,7 @@ def _pairs(
     stocks: Sequence[Sequence[Source]], plant: _Plant, draws: int, rng: np.random.Generator
 ) -> list[tuple[Source, Source]]:
     """Choose works of two hands for each draw, or none if no two are long enough."""
-    later = int(np.rint(plant.contrast * plant.sizes[plant.cut :].sum()))
+    later = round(plant.contrast * plant.sizes[plant.cut :].sum())
     firsts = [holding(stock, plant.sizes.sum() - later) for stock in stocks]
     seconds = [holding(stock, later) for stock in stocks]
     hands = [

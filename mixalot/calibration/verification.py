@@ -142,7 +142,8 @@ def verify(
             f"text holds {len(works)} works ({quoted(works, 3)}), where one is needed. Pick one "
             "with .loc, and call verify on each in turn."
         )
-    if not (written := table.values.any(axis=1)).any():
+    written = np.asarray(table.values.any(axis=1))
+    if not written.any():
         raise ValueError(
             "No listed word occurs in text. Check for an empty file, or a language that the word "
             "list does not cover."

@@ -10,7 +10,7 @@ import pandas as pd
 from mixalot.calibration import detections
 from mixalot.calibration.comparison import Author
 from mixalot.calibration.hands import holding
-from mixalot.calibration.planting import Works, passage, take_turns
+from mixalot.calibration.planting import Works, passage, stretched, take_turns
 from mixalot.calibration.verification import author_of, standing_of
 from mixalot.common.arguments import Seed, probability
 from mixalot.common.counts import Counts, as_table
@@ -19,6 +19,7 @@ from mixalot.core.arrays import Floats, Ints
 from mixalot.models.shares import tails
 
 _BATCH = 250
+_MOST_UNITS = 8  # Of a passage; finer ones cost more and change little.
 _MOST_SOLO_WORKS = 20  # Each needs the whole test fitted again without it.
 
 
@@ -40,14 +41,15 @@ def verify_power(
     progress: bool = True,
     n_jobs: int | None = None,
 ) -> pd.DataFrame:
-    """Count how often `verify` rejects real passages by other authors, each given as one row.
+    """Count how often `verify` rejects real passages by other authors.
 
     Parameters
     ----------
     references : DataFrame or array
         The counts of the author's works, as for `verify`.
     outsiders : DataFrame or array
-        The counts of works by others. The power is that against writers like these.
+        The counts of works by others. The power is that against writers like these, on
+        texts that are divided into units as these are.
     tokens : int or list of int
         The length of the passages. Only works that are long enough are drawn from.
     level : float
@@ -96,7 +98,10 @@ def verify_power(
         plans.append((rest, [[own[i]] * each if own[i].sum() >= n else [] for n in lengths]))
     seeds = detections.seeds(len(plans), generator)
     tasks = [_Task(*plan, seed) for plan, seed in zip(plans, seeds, strict=True)]
-    found = np.array(mapped(partial(_reject, lengths, level), tasks, "Planting", progress, n_jobs))
+    row = np.median(np.concatenate([work.sum(axis=1) for work in others]))
+    even = [np.ones(int(np.clip(n // row, 1, _MOST_UNITS)), dtype=np.int64) for n in lengths]
+    shapes = [stretched(sizes, n) for sizes, n in zip(even, lengths, strict=True)]
+    found = np.array(mapped(partial(_reject, shapes, level), tasks, "Planting", progress, n_jobs))
     solo = np.sum([list(map(len, task.sources)) for task in tasks[n_planted:]], axis=0)
     false_alarms = found[n_planted:].sum(axis=0) / np.where(solo, solo, np.nan)
     index = pd.Index(lengths, name="tokens")
@@ -107,19 +112,19 @@ def _deal(works: Ints, draws: int, rng: np.random.Generator) -> Ints:
     return works[take_turns(len(works), draws, rng)]
 
 
-def _reject(lengths: list[int], level: float, task: _Task) -> Ints:
-    """Count the passages rejected at each length."""
+def _reject(shapes: list[Ints], level: float, task: _Task) -> Ints:
+    """Count the passages rejected for each shape, the sizes of their units."""
     rng = np.random.default_rng(task.seed)
     texts = {
-        i: np.array([passage(work, n, rng) for work in works])
-        for i, (n, works) in enumerate(zip(lengths, task.sources, strict=True))
+        i: np.array([passage(work, sizes, rng) for work in works])
+        for i, (sizes, works) in enumerate(zip(shapes, task.sources, strict=True))
         if works
     }
     gaps: dict[int, list[Floats]] = {i: [] for i in texts}
     for fold in task.author.folds() if texts else []:
         for i, planted in texts.items():
-            gaps[i].append(task.author.gaps(fold, planted, np.array([lengths[i]])))
-    rejected = np.zeros(len(lengths), dtype=np.int64)
+            gaps[i].append(task.author.gaps(fold, planted, shapes[i]))
+    rejected = np.zeros(len(shapes), dtype=np.int64)
     for i, parts in gaps.items():
         rejected[i] = (standing_of(np.concatenate(parts)).pvalues() < level).sum()
     return rejected
