@@ -2,44 +2,28 @@
 
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Any, Protocol
+from typing import Any, TypeAlias
 
 import numpy as np
 from gmpy2 import mpq
 from numpy.typing import NDArray
 
-from mixalot.core.arrays import Floats, Ints
+from mixalot.core.arrays import Bools, Floats, Ints
 from mixalot.core.integers import product
 from mixalot.core.limits import check_exact_size
 from mixalot.core.merging import PartitionSearch, search
 from mixalot.core.partition_priors import PartitionPrior
 from mixalot.core.partitions import PartitionSum, exact_totals, subset_scores, subset_sums
+from mixalot.core.rising_tables import rising_table
+from mixalot.core.scattered_groups import ScatteredGroups
+from mixalot.core.special import log_rising
 from mixalot.core.urn import Urn, exact_evidence, log_evidence
 
 # The bits of all the products in an exact sum over partitions.
 MAX_EXACT_WORK = 2_000_000_000
 
-
-class Groups(Protocol):
-    """A model in which the evidence for a group depends on the sum of a row for each text."""
-
-    @property
-    def rows(self) -> NDArray[Any]:
-        """A row for each text. The first entry is one, so that a sum knows its size."""
-
-    @property
-    def log_constant(self) -> float:
-        """The part of the log evidence that every partition shares, and the weights leave out."""
-
-    @property
-    def bits(self) -> float:
-        """About the size of the exact evidence for one partition."""
-
-    def log_weights(self, sums: NDArray[Any]) -> Floats:
-        """Weigh the groups with these `sums` of rows."""
-
-    def exact_weight(self, members: Ints) -> mpq:
-        """Compute the evidence for the group of these texts, its part of the constant included."""
+_BITS_PER_STEP = 300  # What a product costs however small its factors.
+_TABLE_TOKENS = 10_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,25 +32,35 @@ class IndependentGroups:
 
     urn: Urn
     counts: Ints
-    log_constant = 0.0
+    log_by_number = 0.0
 
     @cached_property
     def rows(self) -> Ints:
-        """One, and the counts."""
+        """A one for each text, so that a sum of rows knows its size, and then its counts."""
         return np.c_[np.ones(len(self.counts), dtype=np.int64), self.counts]
-
-    @property
-    def bits(self) -> float:
-        """A bound on the size of the exact evidence for one partition."""
-        return self.urn.bits(int(self.counts.sum()))
 
     def log_weights(self, sums: Ints) -> Floats:
         """Compute the log evidence of each group's pooled counts."""
-        return log_evidence(self.urn, sums[:, 1:])
+        if self._table is None:
+            return log_evidence(self.urn, sums[:, 1:])
+        table, starts = self._table
+        words = table.take(sums[:, 1:] + starts).sum(axis=1)
+        normaliser = log_rising(self.urn.total / self.urn.step, sums[:, 1:].sum(axis=1))
+        return np.asarray(words - normaliser)
 
-    def exact_weight(self, members: Ints) -> mpq:
-        """Compute the evidence of the pooled counts of `members`."""
-        return exact_evidence(self.urn, self.counts[members].sum(axis=0))
+    @cached_property
+    def _table(self) -> tuple[Floats, Ints] | None:
+        """Tabulate the rising factorials, unless that costs more than it saves or loses digits."""
+        totals = self.counts.sum(axis=0)
+        tokens = int(totals.sum())
+        worthwhile = tokens <= min(_TABLE_TOKENS, len(totals) * 2 ** len(self.counts))
+        # A word that fills a text cancels against the normaliser, which `log_evidence` avoids.
+        if not worthwhile or self.counts.max(axis=1).sum() > 0.9 * tokens:
+            return None
+        return rising_table(self.urn.parameters, totals)
+
+
+Groups: TypeAlias = IndependentGroups | ScatteredGroups
 
 
 def partitions(
@@ -74,27 +68,33 @@ def partitions(
 ) -> PartitionSum | PartitionSearch:
     """Weigh all the partitions of the texts if `summed`, and otherwise search among them."""
     score = partial(_log_weights, groups, prior)
+    log_prior = prior.log_partition + groups.log_by_number
     if summed:
-        return PartitionSum(subset_scores(groups.rows, score), prior.log_partition)
-    return search(groups.rows, score, prior.log_partition)
+        return PartitionSum(subset_scores(groups.rows, score), log_prior)
+    return search(groups.rows, score, log_prior)
 
 
 def exact_grouping_evidence(groups: Groups, prior: PartitionPrior, found: Ints | None) -> mpq:
     """Sum exactly over every partition, or over those that a search `found`."""
+    if not isinstance(groups, IndependentGroups):
+        raise ValueError(
+            "The overdispersed model gives a quasi-evidence, which has no exact value and compares "
+            'only between groupings. For an exact evidence pass model="independent".'
+        )
+    urn, counts, n = groups.urn, groups.counts, prior.n
 
-    def weight(members: NDArray[Any]) -> mpq:
-        return groups.exact_weight(np.flatnonzero(members)) * prior.size_weight(members.sum())
+    def weight(members: Bools) -> mpq:
+        size = int(members.sum())
+        return exact_evidence(urn, counts[members].sum(axis=0)) * prior.size_weight(size)
 
-    n = prior.n
-    # Denominators differ from one partition to the next, and a sum gathers up to n of them.
-    steps = 3 ** (n - 1) * n if found is None else n * n
-    check_exact_size(steps * (groups.bits + 1000), MAX_EXACT_WORK)
+    steps = 3 ** (n - 1) if found is None else n * n
+    check_exact_size(steps * (urn.bits(int(counts.sum())) + _BITS_PER_STEP), MAX_EXACT_WORK)
     if found is None:
         totals = exact_totals([weight(members) for members in subset_sums(np.eye(n, dtype=bool))])
     else:
         totals = [product(weight(labels == g) for g in np.unique(labels)) for labels in found]
     terms = zip(prior.n_groups, totals, prior.totals, strict=True)
-    return sum(p * total / partitions for p, total, partitions in terms)
+    return sum(p * total / ways for p, total, ways in terms)
 
 
 def _log_weights(groups: Groups, prior: PartitionPrior, sums: NDArray[Any]) -> Floats:

@@ -9,6 +9,7 @@ from gmpy2 import mpq
 from mixalot.core.arrays import Floats, Ints
 from mixalot.core.integers import product, rising
 from mixalot.core.limits import check_exact_size
+from mixalot.core.rising_tables import rising_table
 from mixalot.core.special import log_rising
 from mixalot.core.urn import Urn
 
@@ -82,13 +83,12 @@ class Predictor:
 
     @cached_property
     def _table(self) -> tuple[Floats, Ints] | None:
-        """Each word's log rising factorials end to end, and where those of each cell start."""
+        """The log rising factorials, and where those of each cell's word start."""
         if self.tokens.sum() > _TABLE_TOKENS:
             return None
-        lengths = np.bincount(self.word, self._weights).astype(np.int64) + 1
-        starts = np.cumsum(lengths) - lengths
-        steps = np.arange(lengths.sum()) - np.repeat(starts, lengths)
-        return log_rising(np.repeat(self.urn.parameters, lengths), steps), starts[self.word]
+        totals = np.bincount(self.word, self._weights).astype(np.int64)
+        table, starts = rising_table(self.urn.parameters, totals)
+        return table, starts[self.word]
 
 
 def null_scores(

@@ -17,6 +17,7 @@ from mixalot.core.limits import check_limit
 from mixalot.core.merging import PartitionSearch
 from mixalot.core.partition_priors import PartitionPrior
 from mixalot.core.partitions import PartitionSum
+from mixalot.core.scattered_groups import ScatteredGroups
 from mixalot.core.special import log_sum_exp, normalised
 from mixalot.models.evidences import Evidence
 
@@ -62,14 +63,14 @@ class Grouping(Result):
 
     @property
     def log10_evidence(self) -> "pd.Series[float]":
-        """The evidence given each number of groups."""
-        log = self._partitions.log_totals - self._prior.log_totals + self._groups.log_constant
+        """The evidence given each number of groups: by default, a quasi-evidence."""
+        log = self._partitions.log_totals - self._prior.log_totals + self._groups.log_by_number
         return self._by_number(log / LN10, "log10_evidence")
 
     @cached_property
     def evidence(self) -> Evidence:
         """The evidence, summed over the number of groups."""
-        log = float(log_sum_exp(self._log_joint)) + self._groups.log_constant
+        log = float(log_sum_exp(self._log_joint))
         found = self._partitions.labels if isinstance(self._partitions, PartitionSearch) else None
         return Evidence(log, partial(exact_grouping_evidence, self._groups, self._prior, found))
 
@@ -133,7 +134,7 @@ class Grouping(Result):
 
     @property
     def _log_joint(self) -> Any:
-        return self._partitions.log_totals + self._prior.log_partition
+        return self._partitions.log_totals + self._partitions.log_prior
 
     @cached_property
     def _together(self) -> Any:
@@ -154,7 +155,43 @@ def group(
     prior: str = "uniform",
     concentration: "Number | None" = None,
 ) -> Grouping:
-    """Find which texts share a profile."""
+    r"""Find which texts share a profile, without being told how many profiles there are.
+
+    Up to 16 texts this is a sum over every partition. Past that it is a search, and says so.
+
+    Parameters
+    ----------
+    texts : DataFrame or array
+        The counts, a row for each text. Words that never occur are dropped.
+    alpha : number, "1/k", or one number a word
+        The Dirichlet prior on each group's rates under ``model="independent"``. The default
+        model centres its prior on the texts' common rates, and does not use it.
+    model : {"overdispersed", "independent"}
+        The default lets a group's texts scatter as one author's works do, and gives a
+        quasi-evidence. ``"independent"`` draws a group's tokens independently. It has an exact
+        evidence, but takes ordinary scatter between long works for a change of profile.
+    prior : {"uniform", "dirichlet-process"}
+        The default is uniform on the number of groups, and on the partitions given that number.
+    concentration : number, optional
+        That of the Dirichlet process, 1 by default. Higher values expect more groups.
+
+    Notes
+    -----
+    With :math:`Z(T)` the evidence that the texts in :math:`T` have one profile, and
+    :math:`S(n, g)` the number of partitions of :math:`n` texts into :math:`g` groups,
+
+    .. math:: Z_g = \frac{1}{S(n, g)} \sum_{\{T_1, \dots, T_g\}} \prod_{j = 1}^{g} Z(T_j)
+
+    Examples
+    --------
+    >>> g = group([[1, 0], [0, 1]], alpha=1, model="independent")
+    >>> g.evidence.exact()  # Half of 1/6 together, and half of 1/4 apart.
+    mpq(5,24)
+    >>> g.n_groups.round(3).tolist()
+    [0.4, 0.6]
+    >>> group([[90, 10], [12, 88], [85, 15], [9, 91]]).best()["group"].tolist()
+    [1, 2, 1, 2]
+    """
     table = as_table(texts, "texts")
     one_of(model, "model", ["overdispersed", "independent"])
     n = np.count_nonzero(table.tokens)
@@ -174,7 +211,9 @@ def group(
         "words times groups to weigh",
         "Keep fewer words: a few hundred common ones are usual.",
     )
-    groups = IndependentGroups(urn, table.values[kept])
+    counts = table.values[kept]
+    independent = model == "independent"
+    groups: Groups = IndependentGroups(urn, counts) if independent else ScatteredGroups.fit(counts)
     found = partitions(groups, partition_prior, summed)
     method = "sum" if summed else "search"
     return Grouping(model, method, k, table.rows, kept, groups, partition_prior, found)
