@@ -23,10 +23,13 @@ def with_sympy():
     w = sympy.Symbol("w")
     pooled = [papers.loc[name].sum() + 1 for name in authors]
     rates = [[sympy.Rational(int(n), int(counts.sum())) for n in counts] for counts in pooled]
-    likelihood = sympy.Poly(1, w, domain="QQ")
-    for a, b, count in zip(*rates, no55.tolist(), strict=True):
-        likelihood *= sympy.Poly([a - b, b], w, domain="QQ") ** count
-    return Fraction(likelihood.integrate().eval(1))
+    factors = [
+        sympy.Poly([a - b, b], w, domain="QQ") ** count
+        for a, b, count in zip(*rates, no55.tolist(), strict=True)
+    ]
+    while len(factors) > 1:  # In pairs, which takes SymPy half as long as one by one.
+        factors = [*factors[2:], factors[0] * factors[1]]
+    return Fraction(factors[0].integrate().eval(1))
 
 
 def with_dynesty():

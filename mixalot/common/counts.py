@@ -118,7 +118,7 @@ def as_table(counts: Counts, name: str) -> Table:
         raw, rows, words = counts.to_numpy(), counts.index, counts.columns
     elif isinstance(counts, pd.Series):
         raw, words = counts.to_numpy(), counts.index
-        rows = None if counts.name is None else pd.Index([counts.name])
+        rows = None if counts.name is None else pd.Index([counts.name], tupleize_cols=False)
     elif _is_sparse(counts):
         raw = sys.modules["scipy.sparse"].csr_array(counts, copy=True)
     else:

@@ -40,7 +40,7 @@ class BlendSum:
     @cached_property
     def log_alone(self) -> Floats:
         """The log evidence of each hand alone."""
-        return log_alone(self.urns, self.counts[None])[0]
+        return log_alone(self.urns, self.counts[None]).ravel()
 
     @property
     def log_evidence(self) -> float:

@@ -17,6 +17,7 @@ from mixalot.core.urn import Urn
 
 MAX_POLYNOMIAL_BITS = 2_400_000_000
 MAX_DENSITY_BITS = 1_000_000_000
+_SHORT_RUN = 8  # Terms joined one by one, where a tree would cost more in calls than it saves.
 
 
 class ExactBlend:
@@ -76,6 +77,8 @@ class ExactBlend:
 
     def _word_polynomial(self, word: int, count: int) -> fmpz_poly:
         """Sum over the ways to deal the `count` tokens of `word` to the hands."""
+        if len(self._urns) == 2 and not any(urn.step for urn in self._urns):
+            return fmpz_poly([urn.balls[word] for urn in reversed(self._urns)]) ** count
         weights = [_running_products(urn.balls[word], urn.step, count) for urn in self._urns]
         deals = [(0, count, fmpz(1))]  # The power so far, the tokens left, the coefficient.
         for weight, stride in zip(weights[:-1], self._strides, strict=False):
@@ -117,14 +120,16 @@ class ExactBlend:
         power += tokens * self._strides[second]
         stride -= self._strides[second]
         coefficients = self._coefficients
-        terms = [(fmpz(1), fmpz(1), coefficients[power])]
-        for m in range(tokens):
-            (up, down), (other_up, other_down) = growth(first, m), growth(second, tokens - 1 - m)
-            ratio = fmpz(up * other_down)
-            terms.append(
-                (ratio, fmpz(down * other_up), ratio * coefficients[power + (m + 1) * stride])
-            )
-        numerator = balanced_reduce(_join, terms)[2]
+        runs = [(fmpz(1), fmpz(1), coefficients[power])]
+        for start in range(0, tokens, _SHORT_RUN):
+            p, q, t = 1, 1, fmpz(0)
+            for m in range(start, min(start + _SHORT_RUN, tokens)):
+                up, down = growth(first, m)
+                other_up, other_down = growth(second, tokens - 1 - m)
+                p, q = p * up * other_down, q * down * other_up
+                t = t * (down * other_up) + coefficients[power + (m + 1) * stride] * p
+            runs.append((fmpz(p), fmpz(q), t))
+        numerator = balanced_reduce(_join, runs)[2]
         # The denominators, with the weight of the first term, come to the two full normalisers.
         norms = (rising(self._urns[h].total, self._urns[h].step, tokens) for h in hands)
         return fmpq(numerator, fmpz(int(math.prod(norms))))
@@ -146,7 +151,7 @@ class ExactBlend:
         own_norms = _remaining_products(urn.total, urn.step, tokens)
         stride = self._strides[hand]
         # Each d_m is multiplied by the full normalisers, which spares two hands any fraction.
-        rest: list[fmpz] | list[fmpq]
+        rest: list[Any]
         if len(others) == 1:
             other, other_stride = self._urns[others[0]], self._strides[others[0]]
             norms = _remaining_products(other.total, other.step, tokens)[::-1]

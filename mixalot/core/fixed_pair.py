@@ -81,7 +81,9 @@ class FixedPair:
 
     def _rise(self, rows: Ints, t: float, steps: Floats) -> Floats:
         own = np.array([_share_rises(t, steps), _share_rises(-t, -steps)])
-        return self._counts[rows] @ self._word_rises(t, steps) + self._powers[rows] @ own
+        return np.asarray(
+            self._counts[rows] @ self._word_rises(t, steps) + self._powers[rows] @ own
+        )
 
     def _word_rises(self, t: float, steps: Floats) -> Floats:
         """The change in each word's log rate from `t` to ``t + steps``, free of cancellation."""

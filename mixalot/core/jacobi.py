@@ -34,7 +34,7 @@ def gauss_rule(a: float, b: float, size: int) -> tuple[Floats, Floats]:
     """Nodes and weights that give the mean under ``Beta(a, b)`` of any degree below ``2 size``."""
     from scipy.linalg import eigvalsh_tridiagonal
 
-    nodes = np.clip(eigvalsh_tridiagonal(*_recurrence(a, b, size)), 1e-100, 1 - 1e-16)
+    nodes = eigvalsh_tridiagonal(*_recurrence(a, b, size)).astype(float).clip(1e-100, 1 - 1e-16)
     return nodes, 1 / (orthonormal(a, b, size, nodes) ** 2).sum(axis=0)
 
 
@@ -49,7 +49,7 @@ class JacobiSeries(Distribution):
 
     def pdf(self, x: Floats) -> Floats:
         """The density."""
-        return np.maximum(self._sum(self._a, self._b, self._series, x), 0)
+        return self._sum(self._a, self._b, self._series, x).clip(min=0)
 
     def cdf(self, x: Floats) -> Floats:
         """The distribution function: each term integrates to one of ``Beta(a + 1, b + 1)``."""

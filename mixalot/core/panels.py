@@ -34,7 +34,7 @@ class Panels:
     @property
     def points(self) -> Floats:
         """Where the `values` are."""
-        return self.left[..., None] + self.width[..., None] * (NODES + 1) / 2
+        return np.asarray(self.left[..., None] + self.width[..., None] * (NODES + 1) / 2)
 
     @log_domain
     def expect(self, integrand: Floats) -> Floats:

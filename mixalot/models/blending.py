@@ -215,7 +215,8 @@ def blend(text: Counts, profiles: Mapping[Any, Profile], *, prior: Alpha = 1) ->
 def share_prior(prior: Any, hands: Sequence[Hashable]) -> Urn:
     """Read a Dirichlet prior on the shares of `hands`: a number, a sequence or a mapping."""
     if isinstance(prior, Mapping | pd.Series):
-        given = [prior[hand] for hand in hands] if set(prior.keys()) == set(hands) else []
+        by_hand = dict(prior.items())
+        given = [by_hand[hand] for hand in hands] if set(by_hand) == set(hands) else []
     else:
         given = list(prior) if np.ndim(prior) else [prior] * len(hands)
     if len(given) != len(hands):

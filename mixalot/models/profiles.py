@@ -101,7 +101,7 @@ class Profile(Result):
         if isinstance(alpha, str) or not isinstance(alpha, Iterable):
             dirichlet_prior(alpha, None, 1, "alpha")
             return cls("dirichlet", alpha)
-        values = pd.Series(alpha, dtype=object) if isinstance(alpha, Mapping) else alpha
+        values: Any = pd.Series(alpha, dtype=object) if isinstance(alpha, Mapping) else alpha
         if not len(values):
             raise ValueError("alpha is empty. Pass a number, or one number a word.")
         words = checked_words(values.index, "alpha") if isinstance(values, pd.Series) else None
@@ -150,7 +150,7 @@ def _pooled(references: Table, pseudocount: Number) -> Urn:
     if extra:
         extra = positive(pseudocount, "pseudocount")
     numerator, denominator = int(extra.numerator), int(extra.denominator)
-    totals = references.matrix.sum(axis=0).tolist()
+    totals: list[int] = references.matrix.sum(axis=0).tolist()
     return Urn.reduced([n * denominator + numerator for n in totals], 0)
 
 
