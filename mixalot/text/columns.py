@@ -1,0 +1,89 @@
+"""The two ways to choose the columns of a count table: by a list, or by frequency.
+
+Each tallies one text at a time, and then chooses a column for every entry of the tallies. The
+column past the last is for all that is left over.
+"""
+
+from collections.abc import Iterable, Set
+from typing import Any
+
+import numpy as np
+
+from mixalot.common.counts import quoted
+from mixalot.core.arrays import Ints
+from mixalot.text.features import Coder
+from mixalot.text.tallies import Tally, join_phrases, number_rows, tally
+
+
+class Listed:
+    """A column for each entry of a word list, under the user's own spelling."""
+
+    def __init__(self, coder: Coder, ngram: int, words: Iterable[Any]) -> None:
+        if isinstance(words, str | bytes):
+            raise TypeError(
+                f"words={words!r} must be a list of words or a number. For a file of words, "
+                "pass mixalot.wordlists.read(path)."
+            )
+        entries: dict[tuple[int, ...], Any] = {}
+        unfit = []
+        phrased = ngram == 1 and coder.feature == "words"
+        for word in sorted(words) if isinstance(words, Set) else words:
+            gram = coder.parse(word, ngram)
+            entries.setdefault(gram, word)
+            if not (len(gram) == ngram or (phrased and gram)):
+                unfit.append(word)
+        if unfit:
+            raise ValueError(
+                f"words has entries that cannot occur with feature={coder.feature!r} and "
+                f"ngram={ngram}: {quoted(unfit)}. Remove them. Digits and punctuation are counted "
+                "only among your own tokens."
+            )
+        if not entries:
+            raise ValueError("words is empty. Pass a list of words, or how many to take.")
+        self.ngram, self.names = ngram, list(entries.values())
+        phrases = [gram for gram in entries if len(gram) > ngram]
+        self.phrases = {phrase: coder.reserve() for phrase in phrases}
+        self.known = len(coder.names)
+        self.grams = np.array([(self.phrases[g],) if g in self.phrases else g for g in entries])
+
+    def tally(self, symbols: Ints, rows: Ints) -> Tally:
+        """Count one text."""
+        if self.phrases:
+            symbols, rows = join_phrases(symbols, rows, self.phrases)
+        # Unlisted symbols need not be told apart.
+        return tally(np.minimum(symbols, self.known), rows, self.ngram)
+
+    def choose(self, whole: Tally) -> tuple[Ints, list[Any]]:
+        """Give the column of each entry, and the labels of the columns."""
+        codes, _ = number_rows(list(np.concatenate([self.grams, whole.grams]).T))
+        return np.minimum(codes[len(self.names) :], len(self.names)), self.names
+
+
+class MostFrequent:
+    """A column for each of the `most` commonest features, or for all."""
+
+    def __init__(self, coder: Coder, ngram: int, most: int | None) -> None:
+        self.coder, self.ngram, self.most = coder, ngram, most
+
+    def tally(self, symbols: Ints, rows: Ints) -> Tally:
+        """Count one text."""
+        return tally(symbols, rows, self.ngram)
+
+    def choose(self, whole: Tally) -> tuple[Ints, list[Any]]:
+        """Give the column of each entry, and the labels of the columns."""
+        codes, examples = number_rows(list(whole.grams.T))
+        if not len(codes):
+            raise ValueError("The texts hold nothing to count. Check for empty files.")
+        totals = np.bincount(codes, whole.counts)
+        k = min(self.most or len(totals), len(totals))
+        running = np.flatnonzero(totals >= np.partition(totals, -k)[-k])
+        labels: list[Any] = self.coder.labels(whole.grams[examples[running]])
+        lengths = self.ngram == 1 and self.coder.feature.endswith("lengths")
+        if lengths:
+            labels = [int(label) for label in labels]
+        chosen = sorted(zip((-totals[running]).tolist(), labels, running.tolist(), strict=True))[:k]
+        if lengths:
+            chosen.sort(key=lambda entry: entry[1])
+        column = np.full(len(totals), k)
+        column[[code for _, _, code in chosen]] = np.arange(k)
+        return column[codes], [label for _, label, _ in chosen]

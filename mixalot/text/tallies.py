@@ -1,0 +1,57 @@
+"""Counts of runs of numbered symbols, by unit. Arrays in, arrays out."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from mixalot.core.arrays import Ints
+
+
+class Tally(NamedTuple):
+    """How often each run of symbols occurs in each row; a run that never does has no entry."""
+
+    rows: Ints
+    grams: Ints  # A run of symbols for each entry.
+    counts: Ints
+
+
+def number_rows(columns: Sequence[Ints]) -> tuple[Ints, Ints]:
+    """Number the distinct rows of `columns` in order of appearance, and point to one of each."""
+    keys, span = np.zeros(len(columns[0]), dtype=np.int64), 1
+    for column in columns:
+        base = int(column.max(initial=0)) + 1
+        if span * base >= 2**63:
+            keys, span = pd.factorize(keys)[0].astype(np.int64), len(keys)
+        keys *= base
+        keys += column
+        span *= base
+    codes, distinct = pd.factorize(keys, size_hint=1024)
+    examples = np.empty(len(distinct), dtype=np.int64)
+    examples[codes] = np.arange(len(codes))
+    return codes.astype(np.int64, copy=False), examples
+
+
+def tally(symbols: Ints, rows: Ints, ngram: int) -> Tally:
+    """Count each run of `ngram` symbols in the row where it starts."""
+    starts = max(len(symbols) - ngram + 1, 0)
+    codes, examples = number_rows([rows[:starts], *(symbols[i:][:starts] for i in range(ngram))])
+    grams = symbols[examples[:, None] + np.arange(ngram)].astype(np.int32)
+    return Tally(rows[examples], grams, np.bincount(codes))
+
+
+def join_phrases(
+    symbols: Ints, rows: Ints, phrases: dict[tuple[int, ...], int]
+) -> tuple[Ints, Ints]:
+    """Replace each phrase by its own symbol, from left to right and the longest first."""
+    lengths = sorted({len(phrase) for phrase in phrases}, reverse=True)
+    firsts, seconds = ([phrase[i] for phrase in phrases] for i in (0, 1))
+    starts = np.flatnonzero(np.isin(symbols[:-1], firsts) & np.isin(symbols[1:], seconds))
+    joined, kept = symbols.copy(), np.full(len(symbols), True)
+    for start in starts.tolist():
+        for length in lengths if kept[start] else ():
+            if (symbol := phrases.get(tuple(symbols[start : start + length].tolist()))) is not None:
+                joined[start], kept[start + 1 : start + length] = symbol, False
+                break
+    return joined[kept], rows[kept]

@@ -1,0 +1,121 @@
+"""The one tokeniser: it finds words, and folds away what differs only in encoding."""
+
+import unicodedata
+from functools import cache
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from regex import Pattern
+
+# Quotation marks, accents, primes, the koronis and the geresh all do duty as an apostrophe.
+_APOSTROPHES = "'`´‘’‛′＇ʹʻʼʽ᾽᾿῾׳"
+_SPECIAL_LETTERS = {
+    "æ": "ae",
+    "œ": "oe",
+    "\N{COMBINING GREEK YPOGEGRAMMENI}": "\N{COMBINING GREEK YPOGEGRAMMENI}",  # Not a full iota.
+    "\N{ZERO WIDTH SPACE}": " ",
+}
+# Invisible characters, Hebrew points and cantillation, and Arabic vowel signs and tatweel.
+_DROPPED = r"[\p{Default_Ignorable_Code_Point}[\p{Hebrew}&&\p{M}]\u064b-\u0652\u0670\u0640]"
+_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Line_Break=Complex_Context}ー]"
+_LETTER = rf"[\p{{L}}--{_UNSPACED}]"
+_RUN = rf"{_LETTER}[{_LETTER}\p{{M}}]*"
+# French and Italian words that lose their vowel, and the space, before another vowel.
+_ELIDED = r"[cdjlmnst]|(?:jus|lors|puis|quoi)?qu|(?:a|da|de|ne|su|que)ll|un|quest|ch"
+_WORD = (
+    rf"(?:{_ELIDED})(?='[aeiouyhàâäèéêëìîïòôöùûü])"
+    rf"|{_RUN}(?:(?<!\p{{Greek}}\p{{M}}*)'{_RUN})*"
+    rf"|[\p{{L}}&&{_UNSPACED}]\p{{M}}*"
+)
+
+# In decomposed Greek: U+0300 grave, U+0301 acute, U+0342 circumflex, U+0313 smooth breathing.
+_GREEK_MARKS = str.maketrans(
+    "\u0300\u0302\u0303\u0311", "\u0301\u0342\u0342\u0342", "\u0304\u0306\u0323"
+)
+_GREEK_RULES = (
+    (r"ρ\u0313ρ\u0314?", "ρρ"),
+    # A smooth breathing where none can stand is an elision mark.
+    (
+        r"(?<=[βγδζθκλμνξπρστφχψ])\u0313|(?<!(?<![\p{L}\p{M}])[αεηιουω]{1,2})\u0313(?![\p{L}\p{M}])",
+        "'",
+    ),
+    (r"([\u0301\u0342])([\u0308\u0313\u0314])", r"\2\1"),
+    (r"([\u0301\u0342][α-ω\u0308\u0313\u0314\u0345]*)\u0301", r"\1"),  # Thrown back by an enclitic.
+    (r"(?<=[\p{L}\p{M}])σ(?![\p{L}\p{M}])", "ς"),
+)
+
+
+@cache
+def pattern(source: str) -> "Pattern[str]":
+    """Compile a pattern with Unicode properties and set operations, on first use."""
+    import regex
+
+    return regex.compile(source, regex.VERSION1)
+
+
+def tokenise(text: str, *, strip_accents: bool = False) -> list[str]:
+    """Split `text` into folded words, exactly as `count` does.
+
+    A word is a run of letters with their combining marks, and of apostrophes between them. In a
+    script written without spaces, each character is a word.
+
+    Parameters
+    ----------
+    text : str
+        Running text in any language.
+    strip_accents : bool
+        Whether to remove accents, breathings and the iota subscript. The vowel signs of Indic
+        scripts are not accents, and stay.
+
+    Examples
+    --------
+    >>> tokenise("‘Don’t,’ said the _ﬁrst_ well-wiſher in 1787.")
+    ["don't", 'said', 'the', 'first', 'well', 'wisher', 'in']
+    >>> tokenise("Καὶ ἄνθρωπόϲ τιϲ") == tokenise("καί ἄνθρωπος τις")
+    True
+    """
+    return pattern(_WORD).findall(fold(join_broken_words(text), strip_accents=strip_accents))
+
+
+def join_broken_words(text: str) -> str:
+    """Close up the words that a soft hyphen breaks over two lines."""
+    return pattern(r"\xad[ \t]*[\r\n]\s*").sub("", text) if "\xad" in text else text
+
+
+def fold(text: str, *, strip_accents: bool = False) -> str:
+    """Give one spelling to all that differ only in case or encoding. Nothing is split."""
+    if text.isascii():
+        return text.lower().replace("`", "'")
+    text = unicodedata.normalize("NFD", text)
+    if "᾿" in text or "῾" in text or "᾽" in text:
+        # Older fonts set a capital's breathing and accent before it, as a character of their own.
+        text = pattern(r"(?<![\p{L}\p{M}])([᾽᾿῾])(\p{M}*)([ΑΕΗΙΟΥΩΡ])").sub(
+            lambda m: m[3] + ("\u0314" if m[1] == "῾" else "\u0313") + m[2], text
+        )
+    text = unicodedata.normalize("NFD", "".join(map(_fold_character, text)))
+    text = text.replace("i\u0307", "i")  # The Turkish capital İ leaves its dot behind.
+    text = pattern(r"[α-ω][α-ω\p{M}]*").sub(lambda word: _fold_greek(word[0]), text)
+    if strip_accents:
+        text = pattern(r"[\u0300-\u036f\u1dc0-\u1dff]").sub("", text)
+    return unicodedata.normalize("NFC", text)
+
+
+@cache
+def _fold_character(character: str) -> str:
+    if character in _APOSTROPHES:
+        return "'"
+    if (special := _SPECIAL_LETTERS.get(character.lower())) is not None:
+        return special
+    if pattern(_DROPPED).match(character):
+        return ""
+    if not pattern(r"[\p{L}\p{M}]").match(character):
+        return character  # Its compatibility form could pass for letters: ™ is TM.
+    plain = unicodedata.normalize("NFKD", character).casefold()
+    return plain if plain == character else "".join(map(_fold_character, plain))
+
+
+def _fold_greek(word: str) -> str:
+    word = word.translate(_GREEK_MARKS)
+    for source, replacement in _GREEK_RULES:
+        word = pattern(source).sub(replacement, word)
+    return word

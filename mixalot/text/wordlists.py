@@ -1,0 +1,36 @@
+"""Lists of function words, and a reader for your own."""
+
+from pathlib import Path
+
+from mixalot.text.files import PathLike, read_text
+
+__all__ = ["KOINE_GREEK", "MOSTELLER_WALLACE", "STOP_WORDS", "read"]
+
+
+def read(path: PathLike, *, encoding: str = "utf-8") -> list[str]:
+    r"""Read a file of one word to a line. A ``#`` starts a comment, and blank lines are skipped.
+
+    Examples
+    --------
+    >>> path = getfixture("tmp_path") / "markers.txt"
+    >>> _ = path.write_text("# Markers\nupon\n\nwhilst  # Madison's\n")
+    >>> read(path)
+    ['upon', 'whilst']
+    """
+    lines = read_text(path, encoding).splitlines()
+    words = [word for line in lines if (word := line.partition("#")[0].strip())]
+    if not words:
+        raise ValueError(f"{path} lists no words. Put one on each line.")
+    return words
+
+
+def _shipped(name: str) -> tuple[str, ...]:
+    return tuple(read(Path(__file__).parent / "lists" / f"{name}.txt"))
+
+
+#: The 70 function words that Mosteller and Wallace (1963) screened for the Federalist.
+MOSTELLER_WALLACE = _shipped("mosteller-wallace")
+#: The 318 English stop words of scikit-learn.
+STOP_WORDS = _shipped("stop-words")
+#: Articles, particles, prepositions, pronouns and adverbs of Koine Greek, as inflected forms.
+KOINE_GREEK = _shipped("koine-greek")
