@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from mixalot.common.arguments import Alpha, Seed, dirichlet_prior, one_of, whole_number
+from mixalot.common.arguments import Alpha, Seed, one_of, whole_number
 from mixalot.common.counts import Counts, Labels, as_table, quoted
 from mixalot.common.loops import mapped
 from mixalot.common.priors import used_prior
@@ -46,7 +46,8 @@ def score_maps(
     blocks : DataFrame or array
         A row of counts per block. Words that never occur are dropped.
     maps : DataFrame or mapping
-        A column per map, with a label for each block. A Series or a list is one map.
+        A column per map, with a label for each block. A Series or a list is one map. Labels are
+        matched to blocks by index where both have one, and otherwise by position.
     alpha : number, "1/k", or one number a word
         The Dirichlet prior on the rates of each source.
     baseline : name of a map, or a mapping from map to map, optional
@@ -84,7 +85,7 @@ def score_maps(
     >>> blocks = [[9, 1], [1, 9], [8, 2], [2, 8]]
     >>> maps = {"alternate": list("ABAB"), "halves": list("AABB")}
     >>> score_maps(blocks, maps, rng=0)["gain"].round(2).to_dict()
-    {'alternate': 10.63, 'halves': -7.99}
+    {'alternate': 13.06, 'halves': -8.55}
     """
     table = as_table(blocks, "blocks")
     draws = whole_number(n_relabelings, "n_relabelings", least=0)
@@ -97,10 +98,8 @@ def score_maps(
     kept = ~table.warn_if_empty("left out of every map")
     urn, table = used_prior(alpha, table)
     predictor = Predictor.of(urn, table.values[kept])
-    labelings = {
-        name: _codes(labels, table.rows, kept, f"The map {name!r}")
-        for name, labels in _named(maps).items()
-    }
+    codes = partial(_codes, rows=table.rows, indexed=isinstance(blocks, pd.DataFrame), kept=kept)
+    labelings = {name: codes(labels, f"The map {name!r}") for name, labels in _named(maps).items()}
     check_limit(
         len(predictor.count) * draws * len(labelings),
         MAX_RELABELED_CELLS,
@@ -108,7 +107,9 @@ def score_maps(
         "Lower n_relabelings, or keep fewer words.",
     )
     undivided = np.zeros(kept.sum(), dtype=np.int64)
-    layers = undivided if strata is None else _strata(strata, table.rows, kept)
+    if isinstance(strata, str):
+        strata = table.rows.get_level_values(one_of(strata, "strata", list(table.rows.names)))
+    layers = undivided if strata is None else codes(strata, "strata")
     bases = _baselines(baseline, labelings)
     generator = np.random.default_rng(rng)
     rows = []
@@ -175,22 +176,19 @@ def _baselines(baseline: Any, labelings: dict[Any, Ints]) -> dict[Any, Ints]:
     return {name: labelings[base] for name, base in baseline.items()}
 
 
-def _strata(strata: Any, rows: Labels, kept: Bools) -> Ints:
-    if isinstance(strata, str):
-        strata = rows.get_level_values(one_of(strata, "strata", list(rows.names)))
-    return _codes(strata, rows, kept, "strata")
-
-
-def _codes(labels: Any, rows: Labels, kept: Bools, name: str) -> Ints:
-    """Number the labels of the `kept` blocks, matched to `rows` by index if both have one."""
+def _codes(labels: Any, name: str, rows: Labels, indexed: bool, kept: Bools) -> Ints:
+    """Number the labels of the `kept` blocks, whose `rows` are the user's own if `indexed`."""
     if not pd.api.types.is_list_like(labels) or isinstance(labels, pd.DataFrame):
         raise TypeError(f"{name} must be a label for each block, not {type(labels).__name__}.")
     series = pd.Series(labels.to_flat_index() if isinstance(labels, pd.Index) else labels)
-    if _is_labelled(series.index) and _is_labelled(rows) and not series.index.equals(rows):
+    if indexed and isinstance(labels, pd.Series | Mapping) and not series.index.equals(rows):
         if not series.index.is_unique:
             raise ValueError(f"{name} repeats blocks in its index. Give it the index of blocks.")
         places = series.index.to_flat_index().get_indexer(rows.to_flat_index())
-        series = series.reset_index(drop=True).reindex(places)
+        # Pandas' default numbering, where it matches nothing, stands for the order of the rows.
+        numbered = any(index.equals(pd.RangeIndex(len(index))) for index in (rows, series.index))
+        if (places >= 0).all() or not numbered:
+            series = series.reset_index(drop=True).reindex(places)
     if len(series) != len(rows):
         raise ValueError(
             f"{name} has {len(series):,} labels for {len(rows):,} blocks. Give each block one."
@@ -202,7 +200,3 @@ def _codes(labels: Any, rows: Labels, kept: Bools, name: str) -> Ints:
             "drop them from blocks."
         )
     return codes.astype(np.int64)
-
-
-def _is_labelled(index: Labels) -> bool:
-    return not (isinstance(index, pd.RangeIndex) and (index.start, index.step) == (0, 1))

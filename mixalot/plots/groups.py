@@ -1,5 +1,6 @@
 """A picture of which texts belong together."""
 
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -27,7 +28,7 @@ def pair_matrix(
     image = ax.imshow(pairs.to_numpy().round(6), cmap="Blues", vmin=0, vmax=1)
     ax.figure.colorbar(image, cax=ax.inset_axes((1.03, 0, 0.03, 1)))
     edges = np.r_[0, np.flatnonzero(np.diff(groups)) + 1, n] - 0.5
-    for low, high in zip(edges[:-1], edges[1:], strict=True):
+    for low, high in pairwise(edges):
         x, y = [low, high, high, low, low], [low, low, high, high, low]
         ax.plot(x, y, color=colour(1), linewidth=1.2, clip_on=False)
     ticks = range(0, n, 1 + (n - 1) // _MOST_LABELS)
