@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,11 +17,24 @@ from mixalot.calibration.distances import (
     runs,
 )
 from mixalot.core.arrays import Floats, Ints, log_domain
+from mixalot.core.predictive import Standing
 
 Rows: TypeAlias = NDArray[Any]
 Distance: TypeAlias = WordDistance | CosineDistance
+Fold: TypeAlias = tuple[range, Distance]
 
 _MOST_FOLDS = 64  # With more works than this, a few are left out together.
+_NO_SPREAD = 1e-7  # In log distance; anything less is rounding error.
+
+
+class Comparison(NamedTuple):
+    """Some texts against one work, both measured from the other works."""
+
+    work: int
+    length: int  # That of the shorter, at which they meet.
+    gaps: Floats  # How far each text's log distance exceeds the work's.
+    raw_gaps: Floats  # The same, but with no row of a text shortened by a law.
+    within: float  # The variance of the work's log distance from passage to passage.
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +44,7 @@ class Author:
     works: Sequence[Rows]
     kind: type[Distance]
 
-    def folds(self) -> Iterator[tuple[range, Distance]]:
+    def folds(self) -> Iterator[Fold]:
         """Yield the positions of the works left out, and the distance learnt without them."""
         blocks = self.kind.blocks(self.works)
         n_folds = min(len(blocks), _MOST_FOLDS)
@@ -41,24 +54,23 @@ class Author:
             yield range(fold, len(blocks), n_folds), self.kind.fit(stacked[folds != fold])
 
     @log_domain
-    def gaps(self, fold: tuple[range, Distance], texts: Rows, sizes: Ints) -> Floats:
-        """Compare `texts`, all in units of `sizes`, with each work that `fold` leaves out.
-
-        Both are measured from the remaining works, at the length of the shorter. For each work
-        the result holds two rows, with an entry a text: how far the text's log distance exceeds
-        the work's, and the variance of the work's from passage to passage.
-        """
+    def compare(self, fold: Fold, texts: Rows, sizes: Ints) -> list[Comparison]:
+        """Compare `texts`, all in units of `sizes`, with each work that `fold` leaves out."""
         left_out, distance = fold
-        found = np.empty((len(left_out), 2, len(texts)))
-        for row, work in zip(found, left_out, strict=True):
-            length = min(sizes.sum(), self.kind.sizes(self.works[work]).sum())
+        found = []
+        for work in left_out:
+            length = int(min(sizes.sum(), self.kind.sizes(self.works[work]).sum()))
             own, noise = self._passages(distance, work, length).shortened(length, REFERENCE_GROWTH)
-            theirs, _ = distance(*runs(texts, sizes, length)).shortened(length, TEXT_GROWTH)
-            row[0], row[1] = theirs.mean(axis=1) - own.mean(), noise.mean() + own.var()
+            measured = distance(*runs(texts, sizes, length))
+            gaps, raw_gaps = (
+                measured.shortened(length, growth)[0].mean(axis=1) - own.mean()
+                for growth in (TEXT_GROWTH, 0)
+            )
+            found.append(Comparison(work, length, gaps, raw_gaps, noise.mean() + own.var()))
         return found
 
     @log_domain
-    def ranks(self, fold: tuple[range, Distance], units: Rows) -> Floats:
+    def ranks(self, fold: Fold, units: Rows) -> Floats:
         """For each work left out, give the share of its passages that are nearer than each unit."""
         left_out, distance = fold
         sizes = self.kind.sizes(units)
@@ -76,3 +88,18 @@ class Author:
     def _passages(self, distance: Distance, work: int, length: int) -> Distances:
         rows = self.works[work]
         return distance(*runs(rows, self.kind.sizes(rows), length))
+
+
+def pooled(comparisons: Sequence[Comparison]) -> Standing:
+    """Pool the comparisons with every work, each weighing as much as its length."""
+    _, lengths, gaps, raw_gaps, within = map(np.array, zip(*comparisons, strict=True))
+    weights = lengths / lengths.sum()
+    # Shortening a text by different amounts would pass for a spread among the works.
+    between = raw_gaps.var(axis=0, ddof=1)
+    found = Standing(weights @ gaps, between, weights @ within, weights)
+    if found.scale.min() < _NO_SPREAD:
+        raise ValueError(
+            "The reference works show no spread to measure the text by. Check that they are not "
+            "copies of one another or of the text, and that more than one word is counted."
+        )
+    return found

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from mixalot.calibration.comparison import Author, Rows
+from mixalot.calibration.comparison import Author, Rows, pooled
 from mixalot.calibration.distances import CosineDistance, WordDistance, directions
 from mixalot.calibration.planting import Works
 from mixalot.common.arguments import one_of
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 MAX_VERIFY_CELLS = 20_000_000
 DISTANCES = ("counts", "cosine")
 _PERCENTILES = (90, 95, 99)
-_NO_SPREAD = 1e-7  # In log distance; anything less is rounding error.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -118,10 +117,11 @@ def verify(
     -----
     Each of the :math:`W` works is left out in turn. It and the text are measured from the
     rest, at the length of the shorter, and :math:`d_i` is the difference of their log distances.
-    With :math:`s^2` the variance of the :math:`d_i`, and :math:`v` that between passages of a work,
+    Their mean :math:`\bar d` has weights :math:`w_i` in proportion to those lengths. With
+    :math:`s^2` the variance between works and :math:`v` that between the passages of one,
 
-    .. math:: p = P\left(s \sqrt{1 + 1 / W} \, t_{W - 1} + \sqrt{v} \, N \ge \bar d\right),
-        \qquad z = \bar d / \sqrt{s^2 + v}
+    .. math:: p = P\left(s \sqrt{1 + \textstyle\sum w_i^2} \, t_{W - 1} + \sqrt{v} \, N \ge \bar d
+        \right), \qquad z = \bar d / \sqrt{s^2 + v}
 
     Examples
     --------
@@ -152,20 +152,22 @@ def verify(
         table.warn_if_empty("that unit has no percentile")
     author, names, (units,) = author_of(known, [table.values[written]], cosine)
     sizes = author.kind.sizes(units)
-    gaps, ranks = np.empty((len(names), 2, 1)), np.empty((len(names), len(units)))
+    comparisons, ranks = [], np.zeros(len(units))
     for fold in tracked(author.folds(), "Works left out", progress):
-        gaps[fold[0]] = author.gaps(fold, units[None], sizes)
-        ranks[fold[0]] = author.ranks(fold, units)
-    found = standing_of(gaps)
+        comparisons += author.compare(fold, units[None], sizes)
+        ranks += author.ranks(fold, units).sum(axis=0)
+    comparisons.sort(key=lambda comparison: comparison.work)
+    found = pooled(comparisons)
+    raw_gaps = np.concatenate([comparison.raw_gaps for comparison in comparisons])
     (gap,), (scale,) = found.gap, found.scale
     percentiles = np.full(len(written), np.nan)
-    percentiles[written] = 100 * ranks.mean(axis=0)
+    percentiles[written] = 100 * ranks / len(names)
     return Verification(
         float(found.pvalues()[0]),
         float(gap / scale),
         len(names),
         found,
-        pd.Series((gap - gaps[:, 0, 0]) / scale, index=names, name="z"),
+        pd.Series((found.weights @ raw_gaps - raw_gaps) / scale, index=names, name="z"),
         pd.Series(percentiles, index=table.rows, name="percentile"),
     )
 
@@ -187,17 +189,6 @@ def author_of(
         )
     author = Author([rows[:, used] for rows in works], CosineDistance if cosine else WordDistance)
     return author, works.names, [rows[:, used] for rows in texts]
-
-
-def standing_of(gaps: Rows) -> Standing:
-    """Summarise what `Author.gaps` found for every work."""
-    found = Standing.of(gaps[:, 0], gaps[:, 1])
-    if found.scale.min() < _NO_SPREAD:
-        raise ValueError(
-            "The reference works show no spread to measure the text by. Check that they are not "
-            "copies of one another or of the text, and that more than one word is counted."
-        )
-    return found
 
 
 def _has_negative_fractions(values: Any) -> bool:

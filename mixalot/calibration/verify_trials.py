@@ -8,14 +8,14 @@ import numpy as np
 import pandas as pd
 
 from mixalot.calibration import detections
-from mixalot.calibration.comparison import Author
+from mixalot.calibration.comparison import Author, Comparison, pooled
 from mixalot.calibration.hands import holding
 from mixalot.calibration.planting import Works, passage, stretched, take_turns
-from mixalot.calibration.verification import author_of, standing_of
+from mixalot.calibration.verification import author_of
 from mixalot.common.arguments import Seed, probability
 from mixalot.common.counts import Counts, as_table
 from mixalot.common.loops import mapped
-from mixalot.core.arrays import Floats, Ints
+from mixalot.core.arrays import Ints
 from mixalot.models.shares import tails
 
 _BATCH = 250
@@ -120,11 +120,11 @@ def _reject(shapes: list[Ints], level: float, task: _Task) -> Ints:
         for i, (sizes, works) in enumerate(zip(shapes, task.sources, strict=True))
         if works
     }
-    gaps: dict[int, list[Floats]] = {i: [] for i in texts}
+    found: dict[int, list[Comparison]] = {i: [] for i in texts}
     for fold in task.author.folds() if texts else []:
         for i, planted in texts.items():
-            gaps[i].append(task.author.gaps(fold, planted, shapes[i]))
+            found[i] += task.author.compare(fold, planted, shapes[i])
     rejected = np.zeros(len(shapes), dtype=np.int64)
-    for i, parts in gaps.items():
-        rejected[i] = (standing_of(np.concatenate(parts)).pvalues() < level).sum()
+    for i, comparisons in found.items():
+        rejected[i] = (pooled(comparisons).pvalues() < level).sum()
     return rejected

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
 
 import numpy as np
 from scipy.special import gammainccinv, gammaincinv, ndtr
@@ -16,22 +15,17 @@ _TAIL = 1e-30
 
 @dataclass(frozen=True, eq=False)
 class Standing:
-    r"""New values against `members` group means, with a known variance `within` a group.
+    r"""New values against the means of a few groups, with a known variance `within` a group.
 
-    Each new value lies `gap` above the average of the means, whose sample variance is `between`.
-    With the prior :math:`1 / \sigma` on their true spread and none on their centre, the predictive
-    distribution is Student's plus an independent normal. The fields hold one entry a new value.
+    Each new value lies `gap` above the average of the means under `weights`, and their sample
+    variance is `between`. With the prior :math:`1 / \sigma` on their true spread and a flat one on
+    their centre, the predictive distribution is Student's plus an independent normal.
     """
 
     gap: Floats
     between: Floats
-    within: Floats
-    members: int
-
-    @classmethod
-    def of(cls, gaps: Floats, within: Floats) -> Self:
-        """Summarise the `gaps` to each member, a row each, and the members' own variances."""
-        return cls(gaps.mean(axis=0), gaps.var(axis=0, ddof=1), within.mean(axis=0), len(gaps))
+    within: float
+    weights: Floats
 
     @property
     def scale(self) -> Floats:
@@ -40,20 +34,20 @@ class Standing:
 
     @cached_property
     def _spreads(self) -> tuple[Floats, Floats]:
-        """Nodes for the true variance of the means, and their weights.
+        """Nodes for the true variance of the means, and their probabilities.
 
         The trapezoid rule in the logarithm of the chi-square converges geometrically.
         """
-        shape = (self.members - 1) / 2
+        shape = (len(self.weights) - 1) / 2
         gamma = np.geomspace(gammaincinv(shape, _TAIL), gammainccinv(shape, _TAIL), _NODES)
         return self.between[:, None] * (shape / gamma), normalised(shape * np.log(gamma) - gamma)
 
     @log_domain
     def pvalues(self) -> Floats:
         """Give the predictive probability of a value at least as high."""
-        variances, weights = self._spreads
-        deviations = np.sqrt(variances * (1 + 1 / self.members) + self.within[:, None])
-        return np.asarray(np.minimum(ndtr(-self.gap[:, None] / deviations) @ weights, 1))
+        variances, masses = self._spreads
+        deviations = np.sqrt(variances * (1 + self.weights @ self.weights) + self.within)
+        return np.asarray(np.minimum(ndtr(-self.gap[:, None] / deviations) @ masses, 1))
 
     @log_domain
     def z_quantile(self, level: float) -> float:
@@ -62,16 +56,14 @@ class Standing:
 
         if level in (0, 1):
             return np.inf if level else -np.inf
-        variances, weights = self._spreads
-        scales, errors = (
-            np.sqrt(variances[0] + self.within[0]),
-            np.sqrt(variances[0] / self.members),
-        )
+        variances, masses = self._spreads
+        scales = np.sqrt(variances[0] + self.within)
+        errors = np.sqrt(variances[0] * (self.weights @ self.weights))
 
         def excess(z: float) -> float:
             with np.errstate(invalid="ignore"):  # Identical means leave no error at all.
                 below = np.nan_to_num(ndtr((z * scales - self.gap[0]) / errors), nan=level)
-            return float(below @ weights) - level
+            return float(below @ masses) - level
 
         reach = 20 * (1 + abs(self.gap[0] / self.scale[0]))
         return float(brentq(excess, -reach, reach))
