@@ -8,12 +8,14 @@ import numpy as np
 import pandas as pd
 from gmpy2 import mpq
 
-from mixalot.common.arguments import Alpha, Number, dirichlet_prior, one_of, rational, whole_number
+from mixalot.common.arguments import Alpha, Number, one_of, rational, whole_number
 from mixalot.common.counts import Counts, as_table, quoted
 from mixalot.common.loops import tracked
+from mixalot.common.priors import used_prior
 from mixalot.common.results import counted
 from mixalot.core.changepoints import Changepoints, check_size
-from mixalot.core.scatter import ScatterScores
+from mixalot.core.scatter import Scatter
+from mixalot.core.scatter_segments import ScatterScores
 from mixalot.core.urn import Urn
 from mixalot.core.urn_segments import Matrix, UrnScores
 from mixalot.models.segment_results import Segmentation
@@ -41,7 +43,7 @@ def segment(
         The counts, a row for each unit in reading order. Words that never occur are dropped.
     alpha : number, "1/k", or one number a word
         The Dirichlet prior on each segment's rates under ``model="independent"``. The default
-        model centres its prior on the text's own rates, which `alpha` only smooths.
+        model has no use for it: its prior is centred on the text's own rates.
     max_segments : int
         The largest number of segments. Numbers that the units cannot fill are left out.
     min_length : int
@@ -75,18 +77,12 @@ def segment(
     max_segments = whole_number(max_segments, "max_segments")
     min_length = whole_number(min_length, "min_length")
     table = as_table(units, "units")
-    used = np.flatnonzero(table.matrix.sum(axis=0))
-    if not len(used):
+    if not table.tokens.any():
         raise ValueError(
             "No listed word occurs in units. Check for an empty file, or a language that the "
             "word list does not cover."
         )
-    if np.ndim(alpha) or isinstance(alpha, Mapping):  # type: ignore[arg-type]
-        listed = dirichlet_prior(alpha, table.words, table.matrix.shape[1], "units")
-        urn = Urn.reduced([listed.balls[v] for v in used], listed.step)
-    else:
-        urn = dirichlet_prior(alpha, None, len(used), "units")
-    table = table.take_words(used)
+    urn, table = used_prior(alpha, table)
     sums = changepoints(table.matrix, urn, model, max_segments, min_length, progress)
     return Segmentation(model, table, sums, _number_prior(prior, max_segments, sums.most))
 
@@ -109,7 +105,8 @@ def changepoints(
             "Lower it, or cut the text into smaller units."
         )
     check_size(len(usable), most)
-    scores = UrnScores(counts, urn) if independent else ScatterScores.fit(counts, urn)
+    k = counts.shape[1]
+    scores = UrnScores(counts, urn) if independent else ScatterScores(Scatter.fit(counts), k)
     track = partial(tracked, what="Summing over cuts", progress=progress and len(usable) > 500)
     return Changepoints(scores, usable, most, min_length, track)
 
