@@ -24,7 +24,6 @@ Distance: TypeAlias = WordDistance | CosineDistance
 Fold: TypeAlias = tuple[range, Distance]
 
 _MOST_FOLDS = 64  # With more works than this, a few are left out together.
-_NO_SPREAD = 1e-7  # In log distance; anything less is rounding error.
 
 
 class Comparison(NamedTuple):
@@ -35,6 +34,7 @@ class Comparison(NamedTuple):
     gaps: Floats  # How far each text's log distance exceeds the work's.
     raw_gaps: Floats  # The same, but with no row of a text shortened by a law.
     within: float  # The variance of the work's log distance from passage to passage.
+    least: float  # That of a chi-square with its degrees of freedom.
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,13 +60,15 @@ class Author:
         found = []
         for work in left_out:
             length = int(min(sizes.sum(), self.kind.sizes(self.works[work]).sum()))
-            own, noise = self._passages(distance, work, length).shortened(length, REFERENCE_GROWTH)
+            passages = self._passages(distance, work, length)
+            own, noise = passages.shortened(length, REFERENCE_GROWTH)
             measured = distance(*runs(texts, sizes, length))
             gaps, raw_gaps = (
                 measured.shortened(length, growth)[0].mean(axis=1) - own.mean()
                 for growth in (TEXT_GROWTH, 0)
             )
-            found.append(Comparison(work, length, gaps, raw_gaps, noise.mean() + own.var()))
+            within, least = noise.mean() + own.var(), 2 / passages.freedom.mean()
+            found.append(Comparison(work, length, gaps, raw_gaps, within, least))
         return found
 
     @log_domain
@@ -92,14 +94,10 @@ class Author:
 
 def pooled(comparisons: Sequence[Comparison]) -> Standing:
     """Pool the comparisons with every work, each weighing as much as its length."""
-    _, lengths, gaps, raw_gaps, within = map(np.array, zip(*comparisons, strict=True))
+    _, lengths, gaps, raw_gaps, within, least = map(np.array, zip(*comparisons, strict=True))
     weights = lengths / lengths.sum()
     # Shortening a text by different amounts would pass for a spread among the works.
     between = raw_gaps.var(axis=0, ddof=1)
-    found = Standing(weights @ gaps, between, weights @ within, weights)
-    if found.scale.min() < _NO_SPREAD:
-        raise ValueError(
-            "The reference works show no spread to measure the text by. Check that they are not "
-            "copies of one another or of the text, and that more than one word is counted."
-        )
-    return found
+    # A few works can agree by chance more closely than a sum of squares allows.
+    between = np.maximum(between, weights @ (least - within))
+    return Standing(weights @ gaps, between, weights @ within, weights)

@@ -138,7 +138,8 @@ class CosineDistance:
 
     def __call__(self, sums: Floats, lengths: Ints) -> Distances:
         """Measure the passages whose vectors add up to `sums`."""
-        return Distances(1 - directions(sums) @ self.centre, lengths, np.ones(lengths.shape))
+        freedom = np.full(lengths.shape, float(len(self.centre)))
+        return Distances(1 - directions(sums) @ self.centre, lengths, freedom)
 
 
 def directions(vectors: Floats) -> Floats:
