@@ -1,28 +1,32 @@
 """The power to see a second hand that is blended into a text."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from functools import partial
-from itertools import product
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, partial
+from itertools import cycle, product
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from mixalot.calibration import detections
+from mixalot.calibration.attribution import attribution_table
 from mixalot.calibration.ceilings import blend_gains, ceiling
 from mixalot.calibration.hands import Hand, Hands, as_hands, holding
-from mixalot.calibration.planting import Source, Works, mixture
+from mixalot.calibration.planting import Source, Works, mixture, take_turns
 from mixalot.common.arguments import Seed, one_of, probability, rational
 from mixalot.common.counts import Counts, Labels, Table, as_table, quoted
 from mixalot.common.loops import mapped
-from mixalot.core.arrays import Floats, Ints
+from mixalot.core.arrays import Bools, Floats, Ints, log_domain
 from mixalot.models.profiles import Profile
 from mixalot.models.share_tables import MODELS
 from mixalot.models.shares import tails
 
 _FEWEST_PAIRS = 20  # Of works; each pair needs its own profiles, and serves several draws.
 _BATCH = 200
+_TEN_TO_ONE = 1.0
+
+_Statistic: TypeAlias = Callable[[Ints], Floats]
 
 
 class _Plant(NamedTuple):
@@ -34,7 +38,7 @@ class _Plant(NamedTuple):
 class _Task(NamedTuple):
     host: Source
     guest: Source
-    profiles: Sequence[Profile]
+    statistic: _Statistic
     threshold: float
     plants: Sequence[_Plant]
     seed: int
@@ -54,7 +58,7 @@ def blend_power(
     progress: bool = True,
     n_jobs: int | None = None,
 ) -> pd.DataFrame:
-    """Plant a second hand in the first hand's works, and count how often a blend detects it.
+    """Plant a second hand in the first hand's works, and count how often it is detected.
 
     Parameters
     ----------
@@ -69,11 +73,12 @@ def blend_power(
         Only works that are long enough are planted from.
     text : Series or DataFrame, optional
         A text to plant in, in place of the host's works. It must not be among the references.
-    model : {"fixed", "hierarchical"}
-        The kind of `Profile` made from counts.
+    model : {"fixed", "hierarchical", "calibrated"}
+        The first two score a text by the ``log10_gain`` of a `blend` of such profiles. The last
+        scores it by the log10 odds that `attribute` gives against the host alone.
     threshold : float, optional
-        The ``log10_gain`` that a detection must exceed. By default it is the `ceiling` of the
-        host's other works, and at least zero; or 2 if the host is a profile.
+        The score that a detection must exceed. By default it is the `ceiling` of the host's other
+        works, and at least zero; 2 if the host is a profile; and 1 for the calibrated odds.
     draws : int
         The number of texts planted at each setting.
     confidence : float
@@ -98,7 +103,7 @@ def blend_power(
     >>> blend_power(hands, share=0.5, tokens=200, rng=0).loc[0.5, 200].round(3).to_dict()
     {'power': 1.0, 'lower': 0.985, 'upper': 1.0, 'false_alarms': 0.0, 'draws': 200.0}
     """
-    one_of(model, "model", MODELS)
+    one_of(model, "model", (*MODELS, "calibrated"))
     table = None if text is None else as_table(text, "text")
     hands, words = as_hands(references, table)
     if len(hands) != 2:
@@ -116,26 +121,19 @@ def blend_power(
     generator = np.random.default_rng(rng)
     by_pair = _pairings(host, guest, carrier, plants, len(lengths), draws, generator)
     thresholds = _thresholds(references, host, model, threshold, progress, n_jobs)
-    hosts = {i: host.profile(model, i) for i in {pair[0] for pair in by_pair}}
-    guests = {j: guest.profile(model, j) for j in {pair[1] for pair in by_pair}}
     batches = [
         (i, j, planned[start : start + _BATCH])
         for (i, j), planned in by_pair.items()
         for start in range(0, len(planned), _BATCH)
     ]
     seeds = detections.seeds(len(batches), generator)
+    hosts = [*host.sources] if carrier is None else [*host.sources, carrier]
+    statistic = _statistics(host, guest, model, words)
     tasks = [
-        _Task(
-            carrier if i is None and carrier is not None else host.sources[i or 0],
-            guest.sources[j or 0],
-            (hosts[i], guests[j]),
-            thresholds[i],
-            batch,
-            seed,
-        )
+        _Task(hosts[i], guest.sources[j], statistic(i, j), thresholds[i], batch, seed)
         for (i, j, batch), seed in zip(batches, seeds, strict=True)
     ]
-    detected = mapped(partial(_detect, words), tasks, "Planting", progress, n_jobs)
+    detected = mapped(_detect, tasks, "Planting", progress, n_jobs)
     setting = [plant.setting for task in tasks for plant in task.plants]
     found = np.bincount(setting, np.concatenate(detected), len(plants))
     planted = np.bincount(setting, minlength=len(plants))
@@ -169,46 +167,60 @@ def _pairings(
     n_solo: int,
     draws: int,
     rng: np.random.Generator,
-) -> dict[tuple[int | None, int | None], list[_Plant]]:
-    """Deal the draws of every setting to pairs of works, where a host of None is the carrier.
+) -> dict[tuple[int, int], list[_Plant]]:
+    """Deal the draws of every setting to pairs of works. The carrier follows the host's works.
 
     The settings share their pairs as far as lengths allow, which steadies their differences.
     """
     n_pairs = min(draws, max(_FEWEST_PAIRS, len(host.sources), len(guest.sources)))
-    orders = [rng.random((n_pairs, len(hand.sources))) for hand in (host, guest)]
-    by_pair: dict[tuple[int | None, int | None], list[_Plant]] = defaultdict(list)
+    host_seed, guest_seed = detections.seeds(2, rng)
+
+    def deal(sources: Sequence[Source], tokens: int, what: str, seed: int) -> Ints:
+        if not len(works := holding(sources, tokens)):
+            raise ValueError(
+                f"{what} the {tokens:,} tokens needed. Lower tokens, or plant from a Profile."
+            )
+        return np.resize(works[take_turns(len(works), n_pairs, np.random.default_rng(seed))], draws)
+
+    by_pair = defaultdict(list)
     for plant in plants:
         part = round(plant.share * plant.tokens)
+        rest = plant.tokens - part
         if carrier is not None and plant.setting >= n_solo:
-            _check_length("text", holding([carrier], plant.tokens - part), plant.tokens - part)
-            hosts: Sequence[int | None] = [None] * n_pairs
+            hosts = len(host.sources) + deal([carrier], rest, "text does not have", host_seed)
+        elif carrier is not None and isinstance(host.given, Works):
+            hosts = holding(host.sources, rest)
         else:
-            long_enough = holding(host.sources, plant.tokens - part)
-            if carrier is not None and isinstance(host.given, Works):
-                for i in long_enough.tolist():
-                    by_pair[i, None].append(plant)
-                continue
-            _check_length(f"work of {quoted([host.name])}", long_enough, plant.tokens - part)
-            hosts = _rounds(long_enough, orders[0])
-        long_enough = holding(guest.sources, part)
-        _check_length(f"work of {quoted([guest.name])}", long_enough, part)
-        guests = _rounds(long_enough, orders[1])
-        for draw in range(draws):
-            by_pair[hosts[draw % n_pairs], guests[draw % n_pairs]].append(plant)
+            hosts = deal(host.sources, rest, f"No work of {quoted([host.name])} has", host_seed)
+        guests = deal(guest.sources, part, f"No work of {quoted([guest.name])} has", guest_seed)
+        for i, j in zip(hosts.tolist(), cycle(guests.tolist())):
+            by_pair[i, j].append(plant)
     return by_pair
 
 
-def _rounds(works: Ints, keys: Floats) -> list[int]:
-    """Give each pair one of `works`, in rounds that the rows of `keys` shuffle."""
-    rounds = keys[: -(-len(keys) // len(works)), works].argsort(axis=1)
-    return list(works[rounds.ravel()[: len(keys)]].tolist())
-
-
-def _check_length(what: str, long_enough: Ints, tokens: int) -> None:
-    if not len(long_enough):
-        raise ValueError(
-            f"No {what} has the {tokens:,} tokens needed. Lower tokens, or plant from a Profile."
+def _statistics(
+    host: Hand, guest: Hand, model: str, words: Labels
+) -> Callable[[int, int], _Statistic]:
+    """Give, for each pair of works to leave out, the statistic that is held to the threshold."""
+    if model != "calibrated":
+        hosts, guests = (cache(partial(hand.profile, model)) for hand in (host, guest))
+        return lambda i, j: partial(blend_gains, words, (hosts(i), guests(j)))
+    first, second = host.given, guest.given
+    if isinstance(first, Profile) or isinstance(second, Profile):
+        raise TypeError(
+            "model='calibrated' learns its scatter from works, so it takes counts and not "
+            "profiles. Pass counts, or use model='fixed'."
         )
+    return lambda i, j: partial(_log10_odds, [(first, i), (second, j)])
+
+
+@log_domain
+def _log10_odds(hands: Sequence[tuple[Works, int]], texts: Ints) -> Floats:
+    """The calibrated odds against the first hand alone, with one work of each left out."""
+    references = {hand: works.without(work) for hand, (works, work) in enumerate(hands)}
+    table = attribution_table(texts, references, progress=False)
+    alone, guest, joint = table.iloc[:, :3].to_numpy().T
+    return np.asarray(np.log10(guest + joint) - np.log10(alone))
 
 
 def _thresholds(
@@ -218,20 +230,22 @@ def _thresholds(
     threshold: float | None,
     progress: bool,
     n_jobs: int | None,
-) -> dict[int | None, float]:
-    """The gain to exceed in each of the host's works, and in a text that is none of them."""
-    keys = [None, *range(len(host.sources))]
+) -> Floats:
+    """The statistic to exceed in each of the host's works, and in a text that is none of them."""
+    if threshold is None and model == "calibrated":
+        threshold = _TEN_TO_ONE
+    elif threshold is None and isinstance(host.given, Profile):
+        threshold = detections.DECISIVE
     if threshold is not None:
-        return dict.fromkeys(keys, float(rational(threshold, "threshold")))
-    if isinstance(host.given, Profile):
-        return dict.fromkeys(keys, detections.DECISIVE)
+        return np.full(len(host.sources) + 1, float(rational(threshold, "threshold")))
     solo = ceiling(references, model=model, progress=progress, n_jobs=n_jobs).to_frame()
     gains = solo["log10_gain"].to_numpy().clip(min=0)
-    # A work cannot be held to a ceiling that it set itself.
-    return dict.fromkeys(keys, gains.max()) | {int(gains.argmax()): np.sort(gains)[-2]}
+    thresholds = np.full(len(gains) + 1, gains.max())
+    thresholds[gains.argmax()] = np.sort(gains)[-2]  # No work is held to a ceiling that it set.
+    return thresholds
 
 
-def _detect(words: Labels, task: _Task) -> Floats:
+def _detect(task: _Task) -> Bools:
     rng = np.random.default_rng(task.seed)
     texts = [mixture(task.guest, task.host, share, n, rng) for _, share, n in task.plants]
-    return (blend_gains(words, (task.profiles, np.array(texts))) > task.threshold).astype(float)
+    return task.statistic(np.array(texts)) > task.threshold

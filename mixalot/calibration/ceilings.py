@@ -1,5 +1,6 @@
 """The ceiling: how large a gain a blend earns on works that one hand wrote alone."""
 
+import operator
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -115,15 +116,17 @@ def ceiling(
     host.check_works(model)
     totals = host.given.totals
     others = [rival.profile(model) for rival in rivals]
-    tasks = [([host.profile(model, i), *others], totals[[i]]) for i in range(len(totals))]
-    gains = mapped(partial(blend_gains, words), tasks, "Solo works", progress, n_jobs)
+    tasks = [
+        partial(blend_gains, words, [host.profile(model, i), *others], totals[[i]])
+        for i in range(len(totals))
+    ]
+    gains = mapped(operator.call, tasks, "Solo works", progress, n_jobs)
     columns = {"log10_gain": np.concatenate(gains), "tokens": totals.sum(axis=1)}
     return Ceiling(host.name, model, pd.DataFrame(columns, index=host.given.names))
 
 
-def blend_gains(words: Labels, task: tuple[Sequence[Profile], Ints]) -> Floats:
-    """Give the gain of a blend of the task's profiles on each of its texts."""
-    profiles, texts = task
+def blend_gains(words: Labels, profiles: Sequence[Profile], texts: Ints) -> Floats:
+    """Give the gain of a blend of `profiles` on each of `texts`, without the cost of its shares."""
     table = Table("the texts", texts, pd.RangeIndex(len(texts)), checked_words(words, "words"))
     urns = tuple(matched(table, dict(enumerate(profiles)))[1].values())
     uniform = Urn((1,) * len(urns), 1)

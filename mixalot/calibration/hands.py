@@ -33,12 +33,12 @@ class Hand:
         """Refuse a hand with too few works to leave one out and still fit a profile."""
         if isinstance(self.given, Works):
             undivided = len(self.given) == len(self.given.table.rows)
-            fewest = 3 if model != "fixed" and undivided else 2
+            fewest = {"fixed": 2, "hierarchical": 3 if undivided else 2, "calibrated": 3}[model]
             if len(self.given) < fewest:
                 raise ValueError(
                     f"{self.given.table.name} has too few works ({len(self.given)}) to leave one "
-                    f"out under model={model!r}. Give it at least {fewest}. A hand that is only "
-                    "planted can be given as a Profile instead."
+                    f"out under model={model!r}. Give it at least {fewest}. In a blend, "
+                    "a hand that is only planted can be given as a Profile instead."
                 )
 
 

@@ -181,6 +181,8 @@ def author_of(
     check_limit(cells, MAX_VERIFY_CELLS, "cells to verify", remedy)
     used = np.any([rows.any(axis=0) for rows in (references.values, *texts)], axis=0)
     works = Works.written(references)
+    if used.sum() < 2:
+        raise ValueError("Only one word occurs, so no rate can differ. Count more words.")
     if len(works) < 2:
         raise ValueError(
             "references must hold at least two works with listed words, since the test measures "

@@ -80,7 +80,8 @@ def verify_power(
         raise ValueError(f"No work in outsiders has {max(lengths):,} tokens. Lower tokens.")
 
     generator = np.random.default_rng(rng)
-    chosen = [_deal(holding(others, n), draws, generator) for n in lengths]
+    long_enough = [holding(others, n) for n in lengths]
+    chosen = [works[take_turns(len(works), draws, generator)] for works in long_enough]
     plans = [
         (author, [[others[i] for i in works[start : start + _BATCH]] for works in chosen])
         for start in range(0, draws, _BATCH)
@@ -106,10 +107,6 @@ def verify_power(
     false_alarms = found[n_planted:].sum(axis=0) / np.where(solo, solo, np.nan)
     index = pd.Index(lengths, name="tokens")
     return detections.power_table(index, found[:n_planted].sum(axis=0), draws, false_alarms, levels)
-
-
-def _deal(works: Ints, draws: int, rng: np.random.Generator) -> Ints:
-    return works[take_turns(len(works), draws, rng)]
 
 
 def _reject(shapes: list[Ints], level: float, task: _Task) -> Ints:
