@@ -41,6 +41,9 @@ class Scores(Protocol):
     def reversed(self) -> "Scores":
         """The scores of the same units, last first."""
 
+    def gains(self, start: int, cut: int, stop: int) -> tuple[float, Floats]:
+        """The log factor for a `cut` in one segment, with all words and without each in turn."""
+
 
 def placements(units: int, segments: int, min_length: int) -> int:
     """Count the ways to cut `units` into `segments` of `min_length` or more, if there are any.

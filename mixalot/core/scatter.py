@@ -19,9 +19,10 @@ from mixalot.core.urn_segments import Matrix, dense
 MAX_WEIGHED_CELLS = 30_000_000
 
 _MOST_WORDS = 500
-_RARE_TOKENS = 20
-# More units than this are joined into as many stretches, so that slow drift counts as scatter.
-_STRETCHES = 50
+_RARE_TOKENS = 40
+# Many or short units are joined into stretches, so that slow drift counts as scatter: stretches
+# of this many tokens, within these bounds on their number.
+_STRETCH_TOKENS, _FEWEST_STRETCHES, _MOST_STRETCHES = 150, 12, 50
 # What stands in for a text too short to tell: a Dirichlet concentration usual for prose, and
 # this many imagined neighbours in which a word scatters as the others do.
 _PROSE_CONCENTRATION = 1500
@@ -74,7 +75,8 @@ class Scatter:
         check_limit(len(sizes) * len(words), MAX_WEIGHED_CELLS, "cells of frequent words", remedy)
         cells = dense(counts[:, words])[filled].astype(float)
         rates = totals[words] / sizes.sum()
-        stretch = np.arange(len(cells)) * min(_STRETCHES, len(cells)) // len(cells)
+        wanted = min(max(sizes.sum() // _STRETCH_TOKENS, _FEWEST_STRETCHES), _MOST_STRETCHES)
+        stretch = np.arange(len(cells)) * min(wanted, len(cells)) // len(cells)
         starts = np.flatnonzero(np.diff(stretch, prepend=-1))
 
         def joined(lengths: Floats) -> _Stretches:

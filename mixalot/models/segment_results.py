@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, NoReturn, cast
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import numpy as np
 import pandas as pd
@@ -66,6 +66,12 @@ class Segmentation(Result):
         log = self._sums.log_evidence
         return float(log[1:].max() - log[0]) / LN10 if len(log) > 1 else np.nan
 
+    @property
+    def pressed(self) -> bool:
+        """Whether `max_segments` holds the posterior back: the text has room for more."""
+        room = int(self._sums.counted.sum()) // self._sums.min_length
+        return bool(self._sums.most < room and self._weights(None)[-1] > _PRESSED)
+
     @cached_property
     def evidence(self) -> Evidence:
         """The evidence, summed over the prior on the number of segments."""
@@ -124,7 +130,7 @@ class Segmentation(Result):
         Parameters
         ----------
         after : label, optional
-            The unit before the cut; by default the most probable cut given two segments.
+            The unit before the cut; by default the likeliest cut in the stretch.
         first, last : label, optional
             The stretch that the cut divides; by default the whole text. Where there are other
             cuts, pass the ends of the two segments that meet at this one.
@@ -132,8 +138,9 @@ class Segmentation(Result):
         start, stop = self._stretch(first, last)
         if after is not None:
             cut = self._position(after, "after") + 1
-        elif stop - start > 1:
-            cut = start + 1 + int(self.boundaries(2).to_numpy()[start : stop - 1].argmax())
+        elif stop - start > 1 and self._sums.most > 1:
+            chances = self.boundaries(max(2, int(self._weights(None).argmax()) + 1)).to_numpy()
+            cut = start + 1 + int(chances[start : stop - 1].argmax())
         else:
             cut = stop
         if not start < cut < stop:
@@ -141,7 +148,7 @@ class Segmentation(Result):
                 f"A cut after {self._label(cut - 1)} does not divide the units from "
                 f"{self._label(start)} to {self._label(stop - 1)}. It needs a unit on each side."
             )
-        value, without = cast(UrnScores, self._sums.scores).gains(start, cut, stop)
+        value, without = self._sums.scores.gains(start, cut, stop)
         counts = self._table.matrix[start:stop].sum(axis=0)
         quantity = f"log10 factor for a cut after {self._label(cut - 1)}"
         return Influence.of(quantity, value / LN10, self._table.columns, counts, without / LN10)
@@ -165,8 +172,7 @@ class Segmentation(Result):
             shown = sorted(top[chances[top] >= 0.1 * chances.max()])
             cuts = ", ".join(f"{self._label(j)} ({chances[j]:.3f})" for j in shown)
             lines.append(f"Likeliest cuts, after: {cuts}")
-        room = int(self._sums.counted.sum()) // self._sums.min_length
-        if most < room and posterior[-1] > _PRESSED:
+        if self.pressed:
             lines.append(
                 f"The posterior is pressed against max_segments={most} ({posterior[-1]:.3f} "
                 "there): raise it before reading off a number of segments."

@@ -35,7 +35,7 @@ def segment_numbers(
     ax.set_xticks(table.index[:: 1 + len(table) // 13])
     ax.set(ylim=(0, 1.05), xlabel="Number of segments", ylabel="Posterior probability")
     if len(drawn) > 1:
-        legend(ax, drawn, list(table.columns))
+        legend(ax, drawn, _names(table))
     return ax
 
 
@@ -70,5 +70,11 @@ def cut_strip(boundaries: "pd.Series[Any] | pd.DataFrame", ax: "Axes | None" = N
     ax.set_yticks([0, 0.5, 1])
     ax.set(xlim=(-1, len(table)), ylim=(0, 1.18), xlabel="Cut after", ylabel="Probability of a cut")
     if len(dots) > 1:
-        legend(ax, dots, list(table.columns))
+        legend(ax, dots, _names(table))
     return ax
+
+
+def _names(table: pd.DataFrame) -> list[Any]:
+    """The columns as a legend shows them: "alpha = 1" if they are values of ``alpha``."""
+    name = table.columns.name
+    return [column if name is None else f"{name} = {column}" for column in table.columns]
