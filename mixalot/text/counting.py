@@ -132,7 +132,9 @@ def count(
     if size is not None or heading is not None:
         index = _with_units(index, owner, np.concatenate(units).astype(np.int64))
     names = [*names, OTHER] if other else names
-    return pd.DataFrame(values[:, : len(names)], index, pd.Index(names, name="word"))
+    return pd.DataFrame(
+        values[:, : len(names)], index, pd.Index(names, name="word", tupleize_cols=False)
+    )
 
 
 def _checked_texts(texts: Texts) -> tuple[Labels, list[Any]]:

@@ -3,6 +3,7 @@
 import string
 from array import array
 from collections.abc import Callable, Iterable, Sequence
+from numbers import Integral
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ FEATURES = ("words", "characters", "letters", "word-lengths", "sentence-lengths"
 
 # No word spans an ASCII character other than these, so one pass over a text's bytes cuts it into
 # pieces, and the tokeniser need see each distinct piece only once.
-_INSIDE_WORDS = (string.ascii_letters + "'`").encode() + bytes(range(128, 256))
+_INSIDE_WORDS = (string.ascii_letters + "'`_").encode() + bytes(range(128, 256))
 _TO_PIECES = bytes(byte if byte in _INSIDE_WORDS else ord(" ") for byte in range(256)).lower()
 _LONGEST_REMEMBERED = 64  # A longer piece is a line of unspaced script, and will not come again.
 _SENTENCE_END = (
@@ -74,11 +75,13 @@ class Coder:
 
     def parse(self, entry: Any, ngram: int) -> tuple[int, ...]:
         """Turn an entry of a word list into the symbols that it stands for."""
-        text = str(entry)
+        if not isinstance(entry, str | Integral | tuple):
+            return ()  # A missing value must not become the word "nan" or "none".
+        text = " ".join(map(str, entry)) if isinstance(entry, tuple) else str(entry)
         if self.spelt:
             names = [self._fold(character) for character in _characters(text)]
         elif self.feature != "words":
-            names = text.split()
+            names = [length for length in text.split() if length.isdecimal()]
         elif self.tokens:
             names = [self._fold(token) for token in (text.split() if ngram > 1 else [text])]
         else:

@@ -61,9 +61,11 @@ def read_corpus(folder: PathLike, *, encoding: str = "utf-8") -> "pd.Series[str]
     files: dict[tuple[str, str], Path] = {}
     skipped = []
     for path in _visible_files(root):
+        name = path.relative_to(root).as_posix()
+        label = author_and_work(name[: -len(".txt")])
         if path.suffix.lower() != ".txt":
-            skipped.append(path.relative_to(root).as_posix())
-        elif (first := files.setdefault(label := _label(path.relative_to(root)), path)) != path:
+            skipped.append(name)
+        elif (first := files.setdefault(label, path)) != path:
             raise ValueError(f"{first} and {path} are both {label}. Rename or remove one.")
     if not files:
         found = f", only {quoted(skipped)}" if skipped else ""
@@ -84,8 +86,8 @@ def _visible_files(folder: Path) -> list[Path]:
     return files
 
 
-def _label(path: Path) -> tuple[str, str]:
-    # macOS gives file names decomposed, and nobody types them so.
-    name = unicodedata.normalize("NFC", path.with_suffix("").as_posix())
+def author_and_work(name: str) -> tuple[str, str]:
+    """Split ``Author/Title`` or ``Author_Title``. Any other name serves as both."""
+    name = unicodedata.normalize("NFC", name)  # macOS decomposes file names; nobody types them so.
     author, _, work = name.partition("/" if "/" in name else "_")
     return author or name, work or name

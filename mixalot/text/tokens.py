@@ -27,6 +27,11 @@ _WORD = (
     rf"|{_RUN}(?:(?<!\p{{Greek}}\p{{M}}*)'{_RUN})*"
     rf"|[\p{{L}}&&{_UNSPACED}]\p{{M}}*"
 )
+# Underscores part words, unless they set one end of a word in italics: _un_happy, _I_'m.
+_ITALICS = (
+    r"(?<![\p{L}\p{M}_])(?:_[\p{L}\p{M}]+_[\p{L}\p{M}]+|[\p{L}\p{M}]+_[\p{L}\p{M}]+_)"
+    r"(?![\p{L}\p{M}_])|_'_?|'_"
+)
 
 # In decomposed Greek: U+0300 grave, U+0301 acute, U+0342 circumflex, U+0313 smooth breathing.
 _GREEK_MARKS = str.maketrans(
@@ -74,7 +79,11 @@ def tokenise(text: str, *, strip_accents: bool = False) -> list[str]:
     >>> tokenise("Καὶ ἄνθρωπόϲ τιϲ") == tokenise("καί ἄνθρωπος τις")
     True
     """
-    return pattern(_WORD).findall(fold(join_broken_words(text), strip_accents=strip_accents))
+    text = fold(join_broken_words(text), strip_accents=strip_accents)
+    if "_" in text:
+        text = pattern(_ITALICS).sub(lambda match: match[0].replace("_", ""), text)
+        text = fold(text)  # The parts of a word may now be one.
+    return pattern(_WORD).findall(text)
 
 
 def join_broken_words(text: str) -> str:

@@ -1,5 +1,6 @@
 """Lists of function words, and a reader for your own."""
 
+import re
 from pathlib import Path
 
 from mixalot.text.files import PathLike, read_text
@@ -21,6 +22,8 @@ def read(path: PathLike, *, encoding: str = "utf-8") -> list[str]:
     words = [word for line in lines if (word := line.partition("#")[0].strip())]
     if not words:
         raise ValueError(f"{path} lists no words. Put one on each line.")
+    if crowded := [word for word in words if re.search(r"\w.*[,;\t]", word)]:
+        raise ValueError(f"{path} has the line {crowded[0]!r}. List words alone, one on each line.")
     return words
 
 

@@ -1,0 +1,221 @@
+"""A first look at a table of counts: distances, a map, and the richness of each vocabulary.
+
+These describe. None is evidence, and none says how sure it is.
+"""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from mixalot.common.arguments import one_of
+from mixalot.common.counts import Counts, Table, as_table, quoted
+from mixalot.common.results import Result, counted
+from mixalot.core.arrays import Bools, Floats, log_domain
+from mixalot.core.limits import check_limit
+from mixalot.text.counting import OTHER
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+MAX_COMPARED_TEXTS = 10_000
+
+
+@log_domain
+def distances(counts: Counts, *, metric: str = "delta") -> pd.DataFrame:
+    r"""Measure how far each text is from every other.
+
+    Parameters
+    ----------
+    counts : DataFrame, array or sparse matrix
+        A row per text and a column per word. A column ``"(other)"`` adds to the length of a text,
+        and is not itself compared.
+    metric : {"delta", "cosine"}
+        Burrows's Delta, :math:`\frac1k \sum_v |z_{av} - z_{bv}|`, where :math:`z` is a word's rate
+        in standard deviations over the texts and :math:`k` counts the words that vary; or one
+        minus the cosine of the angle between the rows of counts.
+
+    Returns
+    -------
+    DataFrame
+        Text by text. A text with no listed word is named in a warning, and has NaN.
+
+    Examples
+    --------
+    >>> distances([[3, 4], [4, 3]], metric="cosine").round(2).to_numpy()  # 1 - 24/25
+    array([[0.  , 0.04],
+           [0.04, 0.  ]])
+    """
+    from scipy.spatial.distance import pdist, squareform
+
+    one_of(metric, "metric", ("delta", "cosine"))
+    table = as_table(counts, "counts")
+    n = len(table.rows)
+    check_limit(n, MAX_COMPARED_TEXTS, "texts to compare", "Use fewer texts, or longer units.")
+    listed = _listed(table)
+    full = ~listed.warn_if_empty("its distances are NaN")
+    if metric == "delta":
+        scores, _ = _standard_scores(table, listed, full)
+        between = squareform(pdist(scores, "cityblock") / scores.shape[1])
+    else:
+        rows = listed.matrix[full].astype(float)
+        products = rows @ rows.T
+        between = products if isinstance(products, np.ndarray) else products.toarray()
+        norms = np.sqrt(between.diagonal())
+        between /= np.outer(norms, norms)
+        np.subtract(1, between, out=between).clip(0, out=between)
+        np.fill_diagonal(between, 0)
+    values = np.full((n, n), np.nan)
+    values[np.ix_(full, full)] = between
+    return pd.DataFrame(values, table.rows, table.rows, copy=False)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Components(Result):
+    """The texts on their first two principal components."""
+
+    _scores: pd.DataFrame
+    _loadings: pd.DataFrame
+    #: The fraction of the variance that each component holds.
+    explained: tuple[float, float]
+
+    @property
+    def loadings(self) -> pd.DataFrame:
+        """The weight of each word in each component."""
+        return self._loadings.copy()
+
+    def summary(self) -> str:
+        """Say how much each component holds, and which words lie at its ends."""
+        texts, words = counted(len(self._scores), "text"), counted(len(self._loadings), "word")
+        lines = [f"Principal components of {texts} on {words}"]
+        for name, share in zip(self._loadings, self.explained, strict=True):
+            heaviest = self._loadings[name].abs().nlargest(5).index
+            lines.append(f"  {name}: {share:.1%} of the variance, led by {quoted(heaviest)}")
+        return "\n".join(lines)
+
+    def to_frame(self) -> pd.DataFrame:
+        """Give the place of each text on the map."""
+        return self._scores.copy()
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """Draw the map, with a colour and a marker for each value of the first index level."""
+        from mixalot.plots.scatter import labelled_points
+
+        x, y = (
+            f"Component {i} ({share:.0%} of variance)" for i, share in enumerate(self.explained, 1)
+        )
+        return labelled_points(self._scores.dropna(), x, y, ax)
+
+
+@log_domain
+def principal_components(counts: Counts) -> Components:
+    """Map the texts on the first two principal components of their standardised word rates.
+
+    Parameters
+    ----------
+    counts : DataFrame, array or sparse matrix
+        As for `distances`. The components are those of the correlation matrix, each signed so that
+        its heaviest word is positive.
+
+    Examples
+    --------
+    >>> round(principal_components([[1, 9], [5, 5], [8, 2]]).explained[0], 9)  # Rates on a line.
+    1.0
+    """
+    from scipy.linalg import eigh
+
+    table = as_table(counts, "counts")
+    listed = _listed(table)
+    full = ~listed.warn_if_empty("it is left off the map")
+    scores, varying = _standard_scores(table, listed, full)
+    if scores.shape[1] < 2:
+        raise ValueError("A map needs two words whose rates vary. Count more words.")
+    # Two eigenvectors of the smaller Gram matrix cost far less than a whole SVD.
+    tall = scores if len(scores) >= scores.shape[1] else scores.T
+    gram = tall.T @ tall
+    variances, vectors = eigh(gram, subset_by_index=(len(gram) - 2, len(gram) - 1))
+    axes = vectors[:, ::-1] if tall is scores else np.linalg.qr(tall @ vectors[:, ::-1])[0]
+    axes = axes * np.sign(axes[np.abs(axes).round(12).argmax(axis=0), [0, 1]])
+    places = np.full((len(full), 2), np.nan)
+    places[full] = scores @ axes
+    second, first = (variances.clip(0) / gram.trace()).tolist()
+    names = ["PC1", "PC2"]
+    loadings = pd.DataFrame(axes, listed.columns[varying], names)
+    return Components(pd.DataFrame(places, table.rows, names), loadings, (first, second))
+
+
+@log_domain
+def richness(counts: Counts) -> pd.DataFrame:
+    r"""Measure the vocabulary of each text.
+
+    Parameters
+    ----------
+    counts : DataFrame, array or sparse matrix
+        Counts of all the words, as ``count(texts)`` gives. Most of the measures move with the
+        length of a text, so compare units of one size.
+
+    Returns
+    -------
+    DataFrame
+        With :math:`N` ``tokens`` of :math:`V` ``types``, the counts :math:`n_v`, and :math:`V_1`
+        words that occur once:
+
+        - ``type_token_ratio``: :math:`V / N`
+        - ``hapax_ratio``: :math:`V_1 / V`
+        - ``yule_k``: :math:`10^4 \sum n_v (n_v - 1) / N^2`
+        - ``simpson_d``: :math:`\sum n_v (n_v - 1) / (N (N - 1))`
+        - ``herdan_c``: :math:`\log V / \log N`
+        - ``guiraud_r``: :math:`V / \sqrt N`
+        - ``entropy_bits``: :math:`-\sum (n_v / N) \log_2 (n_v / N)`
+
+        A measure that a text is too short to have is NaN.
+
+    Examples
+    --------
+    >>> richness([2, 1, 1]).loc[0, ["type_token_ratio", "yule_k", "entropy_bits"]].tolist()
+    [0.75, 1250.0, 1.5]
+    """
+    from scipy.sparse import coo_array
+
+    table = as_table(counts, "counts")
+    if OTHER in table.columns:
+        raise ValueError(f"Richness needs every word, not {OTHER!r}: use mixalot.count(texts).")
+    empty = table.warn_if_empty("its measures are NaN")
+    cells = coo_array(table.matrix)
+    cells.eliminate_zeros()
+    row, n = cells.coords[0], cells.data.astype(float)
+    tokens = np.where(empty, np.nan, table.tokens)
+    several = np.where(tokens > 1, tokens, np.nan)
+    types, hapaxes, pairs, entropy = (
+        np.bincount(row, terms, len(tokens))
+        for terms in (None, n == 1, n * (n - 1), n * np.log2(tokens[row] / n))
+    )
+    measures = {
+        "tokens": table.tokens,
+        "types": types,
+        "type_token_ratio": types / tokens,
+        "hapax_ratio": hapaxes / np.where(empty, np.nan, types),
+        "yule_k": 1e4 * pairs / tokens**2,
+        "simpson_d": pairs / (several * (several - 1)),
+        "herdan_c": np.log(types) / np.log(several),
+        "guiraud_r": types / np.sqrt(tokens),
+        "entropy_bits": entropy / tokens,
+    }
+    return pd.DataFrame(measures, table.rows)
+
+
+def _listed(table: Table) -> Table:
+    return table.take_words(np.flatnonzero([word != OTHER for word in table.columns]))
+
+
+def _standard_scores(table: Table, listed: Table, full: Bools) -> tuple[Floats, Bools]:
+    """The z-scores of the `full` rows' rates for the words that vary, and which words those are."""
+    rates = listed.values[full] / table.tokens[full, None]
+    varying: Bools = (rates != rates[:1]).any(axis=0)
+    if not varying.any():
+        raise ValueError("counts needs two texts whose word rates differ. Pass a row per text.")
+    rates = rates[:, varying]
+    rates -= rates.mean(axis=0)
+    rates /= rates.std(axis=0, ddof=1)
+    return np.ascontiguousarray(rates), varying

@@ -1,0 +1,142 @@
+"""Where the header, the labels and the totals of a spreadsheet of counts are."""
+
+import re
+import statistics
+import unicodedata
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mixalot.common.counts import quoted
+from mixalot.core.arrays import Bools, Floats
+from mixalot.text.sheets import Cell, is_blank, is_number
+
+_LEVELS = ("author", "work", "unit")
+# Headings under which numbers are labels, not counts.
+_LABEL_NAME = re.compile(
+    r"author|work|unit|text|title|file|document|doc|paper|essay|book|chapter|verse|play|act|scene"
+    r"|letter|section|sample|block|year|date|id|index|number|no\.|nr\.?|#|.*[_ ](id|no\.?|number)",
+    re.IGNORECASE,
+)
+_TOTAL_NAME = re.compile(
+    r"(grand |row |column )?total[es]?( words| tokens)?:?|sum|summe|somme|gesamt", re.IGNORECASE
+)
+
+
+def table_of(rows: list[list[Cell]], blank_is_zero: bool) -> tuple[NDArray[Any], list[int], bool]:
+    """Cut away titles, notes, and blank rows and columns.
+
+    Returns the cells from the header down, the row number of each, and whether the header was one
+    field short, as R writes it.
+    """
+    filled = {n: [i for i, c in enumerate(row) if not is_blank(c)] for n, row in enumerate(rows, 1)}
+    full = [n for n, places in filled.items() if len(places) > 1]
+    if not full:
+        raise ValueError("It holds no table. Give it a header of words, then a row for each text.")
+    width = statistics.median_high(filled[n][-1] + 1 for n in full)
+    top = next(n for n, places in filled.items() if places and places[-1] + 1 >= width)
+    above = [n for n in range(1, top) if filled[n]]
+    short = (
+        bool(above)
+        and len(filled[above[-1]]) == len(rows[above[-1] - 1]) == width - 1
+        and is_number(rows[top - 1][width - 1])
+    )
+    if short:
+        top = above.pop()
+    # Texts in columns have a row for each level, which merged cells can cut short.
+    while above and rows[above[-1] - 1][0] in _LEVELS and len(filled[above[-1]]) > 1:
+        top = above.pop()
+    header = ["", *rows[top - 1]] if short else rows[top - 1]
+
+    below = [n for n in range(top + 1, len(rows) + 1) if filled[n] and rows[n - 1] != header]
+    lone = {n: rows[n - 1][filled[n][0]] for n in below if len(filled[n]) == 1}
+    notes = {n: cell for n, cell in lone.items() if not (is_number(cell) or blank_is_zero)}
+    if named := [cell for cell in notes.values() if cell != "word"]:  # pandas writes that one.
+        warnings.warn(f"Rows with no counts are left out: {quoted(named)}.", stacklevel=4)
+    kept = [top, *(n for n in below if n not in notes)]
+    if len(kept) == 1:
+        raise ValueError(
+            "It has one row only. Give it a header of words, then a row for each text."
+        )
+    used = {i for n in kept[1:] for i in filled[n]} | {i + short for i in filled[top]}
+    cells = np.full((len(kept), max(used) + 1), "", dtype=object)
+    for line, row in zip(cells, [header, *(rows[n - 1] for n in kept[1:])], strict=True):
+        line[: len(row)] = row[: len(line)]
+    return cells[:, sorted(used)], kept, short
+
+
+def label_columns(cells: NDArray[Any]) -> int:
+    """Count the leading columns that label the texts."""
+
+    def textual(column: int) -> list[bool]:
+        return [not is_number(cell) for cell in cells[1:, column] if not is_blank(cell)] or [False]
+
+    names = [str(name).strip() for name in cells[0]]
+    if not (any(textual(0)) or all(textual(1)) or not names[0] or _LABEL_NAME.fullmatch(names[0])):
+        raise ValueError(
+            f"The numbers under {names[0]!r} could be labels or counts. Pass labels=1 if they "
+            "name the texts, or labels=0 if the texts have no names."
+        )
+    found = 1
+    while found < len(names) - 1 and (
+        all(textual(found))
+        or (_LABEL_NAME.fullmatch(names[found]) and names[found] not in names[:found])
+    ):
+        found += 1
+    return found
+
+
+def lacks_header(first_row: NDArray[Any]) -> bool:
+    """Whether the first row reads as a text and its counts. Word lengths make numeric headers."""
+    name = str(first_row[0]).strip()
+    named = any(
+        _LABEL_NAME.fullmatch(str(cell).strip()) for cell in first_row if not is_number(cell)
+    )
+    return (
+        bool(name)
+        and not named
+        and is_number(first_row[-1])
+        and is_number(first_row[len(first_row) // 2])
+    )
+
+
+def level_name(cell: Cell) -> str | None:
+    """Name an index level. ``Work`` must become ``work`` for its rows to be left out together."""
+    name = str(cell).strip()
+    return name.lower() if name.lower() in _LEVELS else name or None
+
+
+def tidy_labels(cells: Sequence[Cell]) -> list[Any]:
+    """Give integers if all the labels are such, and otherwise strings, composed and trimmed."""
+    trimmed = [unicodedata.normalize("NFC", str(cell)).strip() for cell in cells]
+    if all(re.fullmatch(r"0|[1-9][0-9]{0,17}", label) for label in trimmed):
+        return [int(label) for label in trimmed]
+    return trimmed
+
+
+def tidy_words(cells: Sequence[Cell]) -> list[Any]:
+    """As `tidy_labels`, but character n-grams, which are all of one length, keep their spaces."""
+    spelt = [unicodedata.normalize("NFC", str(cell)) for cell in cells]
+    lengths = {sum(unicodedata.category(c)[0] != "M" for c in word) for word in spelt}
+    padded = {word != word.strip() for word in spelt}
+    return spelt if len(lengths) == 1 and len(padded) == 2 else tidy_labels(cells)
+
+
+def without_total(values: Floats, labels: Sequence[Sequence[Any]]) -> Bools:
+    """Mark the rows to keep: all but a first or last one that totals the rest."""
+    keep = np.full(len(values), True)
+    for row in (-1, 0) if len(values) > 1 else ():
+        names = [str(label) for label in labels[row]]
+        excess = 2 * values[row] - values.sum(axis=0)
+        named = any(map(_TOTAL_NAME.fullmatch, names))
+        # Under any other name, a sum is taken for a total only if chance cannot explain it.
+        unmistakable = len(values) > 2 and np.log1p(np.abs(values[row])).sum() > 20
+        if (excess >= 0).all() if named else (unmistakable and not excess.any()):
+            if excess.any() or not named:
+                warnings.warn(f"{quoted(names)} is taken for a total, and left out.", stacklevel=4)
+            keep[row] = False
+            break
+    return keep

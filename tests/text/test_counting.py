@@ -1,0 +1,163 @@
+import re
+from collections import Counter
+
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import mixalot as mx
+from mixalot.text import counting
+
+sentences = st.lists(st.sampled_from(["a", "by", "the", "é", "don't"]), min_size=3, max_size=30)
+
+
+def row(text, *args, **options):
+    return mx.count({"t": text}, *args, **options).loc["t"].to_dict()
+
+
+@given(st.lists(sentences, min_size=1, max_size=3), st.integers(1, 8), st.integers(1, 3))
+def test_units_and_ngrams_equal_a_plain_count(texts, size, n):
+    expected = Counter(
+        (t, i // size + 1, " ".join(words[i : i + n]))
+        for t, words in enumerate(texts)
+        for i in range(len(words) - n + 1)
+    )
+    for form in (texts, [", ".join(words).upper() for words in texts]):
+        counts = mx.count(form, size=size, ngram=n)
+        assert {key: value for key, value in counts.stack().items() if value} == expected
+        listed = counts.columns[::-1]
+        assert mx.count(form, listed, size=size, ngram=n).equals(counts[listed])
+
+
+@given(sentences, st.integers(1, 4), st.sampled_from(["characters", "letters"]))
+def test_character_ngrams_equal_a_plain_count(words, n, feature):
+    line = (" " if feature == "characters" else "").join([*words, "end"])
+    expected = Counter(line[i : i + n] for i in range(len(line) - n + 1))
+    text = " -- ".join([*words, "End."])
+    assert row(text, feature=feature, ngram=n) == expected
+    assert row(text, list(expected), feature=feature, ngram=n) == expected
+
+
+def test_long_ngrams_do_not_overflow():
+    tokens = list(range(5000)) * 2
+    counts = mx.count([tokens], ngram=12).loc[0]
+    assert counts.value_counts().to_dict() == {2: 4989, 1: 11}
+
+
+def test_ties_do_not_depend_on_the_order_of_texts():
+    texts = ["z z y b", "c a y"]
+    assert list(mx.count(texts, 3)) == list(mx.count(texts[::-1], 3)) == ["y", "z", "a"]
+    assert mx.count(texts, 99).shape == (2, 5)
+
+
+def test_list_entries_are_folded_but_keep_their_spelling():
+    assert row("the THE καί", ["The", "καὶ", "the", "καί"]) == {"The": 2, "καὶ": 1}
+    assert row("l’eau, qu'il", ["l'", "il"]) == {"l'": 1, "il": 1}
+    assert row("ἡ ἤ", ["ἡ", "ἤ"], strip_accents=True) == {"ἡ": 2}
+
+
+def test_the_longest_phrase_takes_its_words():
+    words = ["as", "as well", "as well as", "to-day"]
+    counts = row("As well as you; as well to-day as ever as", words, other=True)
+    assert counts == {"as": 2, "as well": 1, "as well as": 1, "to-day": 1, "(other)": 2}
+    assert row("我们和我", ["我", "我们"]) == {"我": 1, "我们": 1}
+
+
+@pytest.mark.parametrize(
+    ("remainder", "sizes"), [("keep", [3, 3, 1]), ("join", [3, 4]), ("drop", [3, 3])]
+)
+def test_remainder(remainder, sizes):
+    counts = mx.count(["a b " * 3 + "a"], ["a"], size=3, remainder=remainder, other=True)
+    assert counts.sum(axis=1).tolist() == sizes
+
+
+def test_a_text_dropped_whole_is_named():
+    with pytest.warns(UserWarning, match="Shorter than size=2.*'short'"):
+        counts = mx.count({"short": "a", "long": "a a"}, size=2, remainder="drop")
+    assert counts.index.tolist() == [("long", 1)]
+
+
+def test_headings():
+    text = "Chapter 1\r\nthe chapter\r\nChapter 2\r\nChapter 3\r\nthe the"
+    counts = mx.count({"a": text, "b": "the\n" + text}, ["the", "chapter"], heading=r"^(Ch\w+) \d$")
+    assert counts.loc["a"].to_numpy().tolist() == [[1, 1], [0, 0], [2, 0]]
+    assert counts.loc["b", "the"].to_dict() == {0: 1, 1: 1, 2: 0, 3: 2}
+    with pytest.warns(UserWarning, match="matches nowhere in 'a'"):
+        mx.count({"a": text}, heading=re.compile("ACT"))
+
+
+def test_lengths():
+    assert row("I don't, ἐγὼ में", feature="word-lengths") == {1: 2, 3: 1, 4: 1}
+    text = 'Mr. J. Hale came. "Did he?" she asked; so did I. Yes!\nτί ἐστιν; οὐδέν. 好。很好。'
+    assert row(text, feature="sentence-lengths") == {1: 3, 2: 2, 4: 1, 7: 1}
+    assert row(text, [2, 9], feature="sentence-lengths", other=True) == {2: 2, 9: 0, "(other)": 5}
+    assert row("σός", feature="letters") == {"σ": 2, "ό": 1}
+
+
+def test_own_tokens_are_folded_and_never_split():
+    tokens = ["NOUN", "5921 a", ",", "The", "the", "καὶ", "καί"]
+    assert row(tokens) == {"the": 2, "καί": 2, "NOUN": 1, "5921 a": 1, ",": 1}
+    assert row(["Vp", "VP"], fold=False) == {"VP": 1, "Vp": 1}
+    assert row(["DET", "NOUN"], [("DET", "NOUN"), "NOUN DET"], ngram=2) == {
+        ("DET", "NOUN"): 1,
+        "NOUN DET": 0,
+    }
+
+
+@pytest.mark.parametrize("size", [None, 2])
+def test_a_text_with_no_listed_word_is_named(size):
+    with pytest.warns(UserWarning, match="'empty', 'German'") as caught:
+        counts = mx.count({"empty": "", "German": "der Hund", "ok": "x y the"}, ["the"], size=size)
+    assert caught[0].filename == __file__
+    assert counts.groupby("work", sort=False).sum()["the"].tolist() == [0, 0, 1]
+
+
+def test_rows_keep_their_order_and_take_loc():
+    labels = [("Z", "b"), ("Z", "a"), ("A", "c")]
+    units = mx.count(dict.fromkeys(labels, "a b c"), size=2)
+    assert units.index.names == ["author", "work", "unit"]
+    assert units.index.droplevel("unit").unique().tolist() == labels
+    assert units.loc["Z", "a"].index.tolist() == [1, 2]
+
+
+@pytest.mark.parametrize("name", [None, "title"])
+def test_units_of_many_texts_are_many_works(name):
+    texts = pd.Series({"x": "a", "y": "a"}).rename_axis(name)
+    assert mx.count(texts, size=1).index.names == ["work", "unit"]
+    assert texts.index.name == name
+
+
+@pytest.mark.parametrize(
+    ("texts", "options", "message"),
+    [
+        ("one text", {}, "read_corpus"),
+        ({}, {}, "texts is empty"),
+        (pd.Series(["a", None]), {}, "Text 1 is a"),
+        (["a", ["a"]], {}, "one is a string"),
+        (["1 2"], {}, "nothing to count"),
+        (["a"], {"words": "list.txt"}, "wordlists.read"),
+        (["a"], {"words": []}, "words is empty"),
+        (["a"], {"words": 0}, "whole number"),
+        (["a"], {"words": ["a", "1787"]}, "cannot occur.*'1787'"),
+        (["a"], {"words": ["a", None]}, "cannot occur.*None"),
+        (["a"], {"words": ["a"], "ngram": 2}, "cannot occur"),
+        (["a"], {"words": ["a"], "feature": "word-lengths"}, "cannot occur"),
+        (["a"], {"size": 1, "heading": "x"}, "not both"),
+        (["a"], {"heading": "("}, "regular expression"),
+        (["a"], {"feature": "tags"}, "Choose from"),
+        (["a"], {"fold": False}, "own tokens"),
+        (["a"], {"ngram": 99}, "limit"),
+        ([["a"]], {"heading": "x"}, "running text"),
+        (pd.Series(["a", "b"], ["x", "x"]), {"size": 1}, "label of its own"),
+    ],
+)
+def test_bad_input(texts, options, message):
+    with pytest.raises((TypeError, ValueError), match=message):
+        mx.count(texts, **options)
+
+
+def test_a_table_past_the_limit_is_refused(monkeypatch):
+    monkeypatch.setattr(counting, "MAX_CELLS", 8)
+    with pytest.raises(mx.LimitError, match="fewer words"):
+        mx.count(["a b c"], size=1)

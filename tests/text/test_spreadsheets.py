@@ -1,0 +1,174 @@
+import csv
+import unicodedata
+
+import openpyxl
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import mixalot as mx
+
+EXPECTED = {"mill": {"null": 1200, "no": 3}, "ford": {"null": 7, "no": 0}}
+STYLO = '"Hale_Mill" "Roe_Ford"\n"the" 6.66666666666667 5\n"NA" 0.333333333333333 0\n'
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, **options):
+        (tmp_path / "counts.csv").write_bytes(content.encode())
+        return mx.read_counts(tmp_path / "counts.csv", **options)
+
+    return read
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "text,null,no\nmill,1200,3\nford,7,0",
+        "\ufeff,null,no\r\nmill,1200.0,3.0\r\nford,7.0,0.0\r\n",
+        "text\tnull\tno\t\nmill\t1 200\t3\t\n\nford\t7\t0\t\n",
+        "sep=;\nCounts, May 1990;;\n;;\ntext;null;no\nmill;1.200,00;3,00\nford;7,00;0,00",
+        'Counted by,me\ntext, null , no\nmill,"1,200", 3\nford,7,0',
+        ",,,\n,text,null,no\n,mill,1.2E+3,3\n,ford,7,0",
+        '"null","no"\n"mill",1200,3\n"ford",7,0',
+        "text,null,no,Total\nmill,1200,3,1203\nford,7,0,7\nTOTAL,1207,3,1210",
+        "text,null,no\nmill,1200,3\ntext,null,no\nford,7,0",
+    ],
+)
+def test_files_as_people_save_them(read, content):
+    counts = read(content)
+    assert counts.to_dict("index") == EXPECTED
+    assert (counts.dtypes == "int64").all()
+
+
+def test_options_settle_what_is_ambiguous(read):
+    assert read("w,mill,ford\nnull,1200,7\nno,3,0", texts_in="columns").to_dict("index") == EXPECTED
+    assert read(",null,no\nmill,1200,3\nford,7,", blank_is_zero=True).to_dict("index") == EXPECTED
+    assert read(";a\nx;12.000", decimal=",").loc["x", "a"] == 12000
+    assert read(";a\nx;12.000", decimal=".").loc["x", "a"] == 12
+    assert read("Nummer,a\n55,1", labels=1).loc[55, "a"] == 1
+    assert read("by,a\n55,1", labels=0).loc[0, "by"] == 55
+
+
+def test_what_is_left_out_is_named(read):
+    with pytest.warns(UserWarning, match="Source: mine") as caught:
+        assert len(read(",a,b\nx,1,2\nSource: mine")) == 1
+    with pytest.warns(UserWarning, match="'Total' is taken for a total") as total:
+        assert list(read(",a,b,Total\nx,1,2,900")) == ["a", "b"]
+    assert caught[0].filename == total[0].filename == __file__
+    with pytest.warns(UserWarning, match="'Итого' is taken for a total"):
+        assert len(read(",a,b,c\nx,900,800,7000\ny,1,2,3\nИтого,901,802,7003")) == 2
+    with pytest.warns(UserWarning, match="No listed word occurs in 'y'"):
+        read(",a\nx,1\ny,0")
+
+
+def test_words_that_look_like_something_else_stay_words(read):
+    words = ["no", "nan", "NA", "true", "inf", "work", "None", "total"]
+    counts = read("paper," + ",".join(words) + "\n55,9,1,1,1,1,1,1,1")
+    assert list(counts) == words
+    assert counts.index.tolist() == [55]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "no table"),
+        (",1,2", "one row"),
+        ("mill,1,2\nford,3,4", "no header"),
+        (",a,b\nx,1,\ny,1,2", "blank in row 2, for 'b'.*blank_is_zero"),
+        (",a,b\nx,1,2\ny,1O,2", "'1O' in row 3, for 'a', is not a number"),
+        (",a,b\nx,1,2\ny,3,4,5\nz,1,2", "'5' in row 3 stands under no word"),
+        (",a,b\nx,1,2.5", "'2.5' in row 2.*lengths="),
+        (",a,b\nx,1%,2%", "lengths="),
+        (",a,b\nx,1,-2", "negative"),
+        (",a,a\nx,1,2", "duplicate words"),
+        (";a;b\nx;12.000;1", "decimal="),
+        (",a,b\nx,3.125,1.375", "decimal="),
+        ("by,a\n55,1", "labels=1"),
+        (STYLO, "stylo.*lengths="),
+        ('"A_x" "B_y"\n"the" 5 4\n', "stylo.*lengths="),
+    ],
+)
+def test_bad_files(read, content, message):
+    with pytest.raises(ValueError, match=r"counts\.csv.*" + message):
+        read(content)
+
+
+@pytest.mark.parametrize(
+    "lengths",
+    [
+        [300, 200],
+        {"Roe_Ford": 200, "Hale_Mill": 300},
+        pd.Series({("Hale", "Mill"): 300.0, ("Roe", "Ford"): 200.0}),
+    ],
+)
+def test_stylo(read, lengths):
+    assert read(STYLO, lengths=lengths).to_dict("index") == {
+        ("Hale", "Mill"): {"the": 20, "NA": 1},
+        ("Roe", "Ford"): {"the": 10, "NA": 0},
+    }
+
+
+@pytest.mark.parametrize(
+    ("lengths", "message"),
+    [([301, 200], "'Mill'.*whole counts"), ([300], "each of"), ({"Hale_Mill": 300}, "no entry")],
+)
+def test_wrong_lengths(read, lengths, message):
+    with pytest.raises(ValueError, match=message):
+        read(STYLO, lengths=lengths)
+
+
+@pytest.mark.parametrize("options", [{}, {"feature": "word-lengths"}, {"feature": "characters"}])
+@pytest.mark.parametrize("texts_in", ["rows", "columns"])
+@pytest.mark.parametrize("suffix", ["csv", "xlsx"])
+def test_what_pandas_writes_comes_back(tmp_path, suffix, texts_in, options):
+    texts = {("Roe", 9): "work work work a the", ("Roe", 10): "true unit", ("Hale", 2): "a a a a"}
+    counts = mx.count(texts, size=3, **options)
+    saved, path = counts if texts_in == "rows" else counts.T, tmp_path / f"counts.{suffix}"
+    (saved.to_csv if suffix == "csv" else saved.to_excel)(path)
+    found = mx.read_counts(path, texts_in=texts_in)
+    pd.testing.assert_frame_equal(found, counts)
+    assert len(found.loc["Roe", 9]) == 2
+
+
+def test_workbook(tmp_path):
+    book, path = openpyxl.Workbook(), tmp_path / "counts.xlsx"
+    book.active.append(["Notes only"])
+    sheet = book.create_sheet("counts")
+    for cells in (["Title"], [], ["Paper", True, "no"], [55, 12.0, "3"]):
+        sheet.append(cells)
+    book.save(path)
+    assert mx.read_counts(path).to_dict("index") == {55: {"true": 12, "no": 3}}
+    book.copy_worksheet(sheet)["B4"] = 1.234
+    book.save(path)
+    with pytest.raises(ValueError, match="sheet="):
+        mx.read_counts(path)
+    with pytest.raises(ValueError, match="not a whole number"):
+        mx.read_counts(path, sheet="counts Copy")
+
+
+labels = st.text(st.characters(categories=["L", "M", "P", "S", "Zs"]), max_size=6).map(
+    lambda label: unicodedata.normalize("NFC", f"q{label}q")
+)
+
+
+@given(st.lists(labels, min_size=1, max_size=4, unique=True), st.sampled_from(",;\t"), st.data())
+def test_any_labels_come_back(tmp_path, names, delimiter, data):
+    cells = st.lists(st.integers(1, 10**6), min_size=len(names), max_size=len(names))
+    rows = {name: data.draw(cells) for name in names[:2]}
+    with (tmp_path / "t.csv").open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file, delimiter=delimiter)
+        writer.writerows([["", *names], *([name, *row] for name, row in rows.items())])
+    found = mx.read_counts(tmp_path / "t.csv")
+    assert (list(found), found.T.to_dict("list")) == (names, rows)
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@given(st.text('ab10.,;\t\n" -e%', max_size=30) | st.text(st.characters(codec="utf-8")))
+def test_any_file_is_read_or_refused_by_name(read, content):
+    try:
+        outcome = str(read(content).to_numpy().dtype)
+    except ValueError as error:
+        outcome = str(error)
+    assert outcome == "int64" or "counts.csv" in outcome
