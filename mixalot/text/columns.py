@@ -1,6 +1,6 @@
 """The two ways to choose the columns of a count table: by a list, or by frequency.
 
-Each tallies one text at a time, and then chooses a column for every entry of the tallies. The
+Each tallies the texts as they come, and then chooses a column for every entry of the tallies. The
 column past the last is for all that is left over.
 """
 
@@ -47,7 +47,7 @@ class Listed:
         self.grams = np.array([(self.phrases[g],) if g in self.phrases else g for g in entries])
 
     def tally(self, symbols: Ints, rows: Ints) -> Tally:
-        """Count one text."""
+        """Count some texts."""
         if self.phrases:
             symbols, rows = join_phrases(symbols, rows, self.phrases)
         # Unlisted symbols need not be told apart.
@@ -66,7 +66,7 @@ class MostFrequent:
         self.coder, self.ngram, self.most = coder, ngram, most
 
     def tally(self, symbols: Ints, rows: Ints) -> Tally:
-        """Count one text."""
+        """Count some texts."""
         return tally(symbols, rows, self.ngram)
 
     def choose(self, whole: Tally) -> tuple[Ints, list[Any]]:

@@ -2,8 +2,9 @@
 
 import re
 import warnings
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import chain
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -18,12 +19,17 @@ from mixalot.text.columns import Listed, MostFrequent
 from mixalot.text.features import FEATURES, Coder
 from mixalot.text.labels import row_index
 from mixalot.text.tallies import Tally
-from mixalot.text.units import REMAINDERS, units_by_heading, units_by_size
+from mixalot.text.units import REMAINDERS, Units, units_by_heading, units_by_size
 
 Texts: TypeAlias = "pd.Series[Any] | Mapping[Any, str | Iterable[Any]] | Sequence[Any]"
 
 MAX_NGRAM = 20
+# In one text. The second holds when characters or letters are counted.
+MAX_CHARACTERS = 100_000_000
+MAX_SPELT_CHARACTERS = 40_000_000
 OTHER = "(other)"
+
+_BATCH_CHARACTERS = 200_000
 
 
 def count(
@@ -106,11 +112,11 @@ def count(
     )
 
     tallies, units, n_rows = [], [], 0
-    for body in tracked(bodies, "Counting", progress):
-        symbols, unit, labels = cut(body)
-        tallies.append(columns.tally(symbols, unit + n_rows))
-        units.append(labels)
-        n_rows += len(labels)
+    for batch in _batches(tracked(bodies, "Counting", progress), coder.spelt):
+        symbols, rows, labels = cut(batch)
+        tallies.append(columns.tally(symbols, rows + n_rows))
+        units += labels
+        n_rows += sum(map(len, labels))
     whole = Tally(*map(np.concatenate, zip(*tallies, strict=True)))
     del tallies
     column, names = columns.choose(whole)
@@ -130,7 +136,7 @@ def count(
         message = f"heading={heading!r} matches nowhere in {quoted(index[missed])}: left whole."
         warnings.warn(message, stacklevel=2)
     if size is not None or heading is not None:
-        index = _with_units(index, owner, np.concatenate(units).astype(np.int64))
+        index = _with_units(index, owner, np.fromiter(chain(*units), dtype=np.int64))
     names = [*names, OTHER] if other else names
     return pd.DataFrame(
         values[:, : len(names)], index, pd.Index(names, name="word", tupleize_cols=False)
@@ -170,9 +176,24 @@ def _checked_texts(texts: Texts) -> tuple[Labels, list[Any]]:
     return index, bodies
 
 
+def _batches(texts: Iterable[Any], spelt: bool) -> Iterator[list[Any]]:
+    """Hand out a long text alone, and short ones together, so that each pass is worth its cost."""
+    limit = MAX_SPELT_CHARACTERS if spelt else MAX_CHARACTERS
+    batch, held = [], 0
+    for text in texts:
+        batch.append(text if isinstance(text, str) else list(text))
+        check_limit(len(batch[-1]), limit, "characters in one text", "Split it into parts.")
+        held += len(batch[-1])
+        if held >= _BATCH_CHARACTERS:
+            yield batch
+            batch, held = [], 0
+    if batch:
+        yield batch
+
+
 def _cutter(
     coder: Coder, size: int | None, remainder: str, heading: "str | re.Pattern[str] | None"
-) -> Callable[[Any], tuple[Ints, Ints, range]]:
+) -> Callable[[Sequence[Any]], Units]:
     """Choose how a text is cut into units."""
     one_of(remainder, "remainder", REMAINDERS)
     if heading is None:

@@ -1,37 +1,34 @@
 """A text as an array of numbered symbols: its words, its characters, or their lengths."""
 
-import string
 from array import array
 from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 from numbers import Integral
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from mixalot.core.arrays import Ints
-from mixalot.text.tokens import fold, join_broken_words, pattern, tokenise
+from mixalot.text.pieces import LONGEST_REPEATED, Pieces, pieces_of
+from mixalot.text.tokens import fold, pattern, tokenise
 
 FEATURES = ("words", "characters", "letters", "word-lengths", "sentence-lengths")
 
-# No word spans an ASCII character other than these, so one pass over a text's bytes cuts it into
-# pieces, and the tokeniser need see each distinct piece only once.
-_INSIDE_WORDS = (string.ascii_letters + "'`_").encode() + bytes(range(128, 256))
-_TO_PIECES = bytes(byte if byte in _INSIDE_WORDS else ord(" ") for byte in range(256)).lower()
-_LONGEST_REMEMBERED = 64  # A longer piece is a line of unspaced script, and will not come again.
 _SENTENCE_END = (
     r"[\p{Sentence_Terminal}…׃;\u037e]"
     r"(?<!\b(?:[\p{Lu}--I]|Mrs?|Ms|Dr|St|Mme|Mlle)\.)(?<![^\p{Greek}\p{M}];)"
     r"(?:(?<=[。！？])|[\p{Pe}\p{Pf}\p{Pi}\"'_]*\s++(?!\p{Ll}(?<!\p{Greek})))"
 )
-_SPACE = 0
+_SPACE = 1
 
 
 class Stream(NamedTuple):
-    """The symbols of one text in order."""
+    """The symbols of several texts, in order."""
 
     symbols: Ints
     places: Ints  # The running word in which each symbol starts.
-    length: int  # In running words.
+    edges: Ints  # The first running word of each text, and then the number of words.
 
 
 class Coder:
@@ -53,25 +50,22 @@ class Coder:
         self.feature, self.tokens = feature, tokens
         self.folded, self.strip_accents = folded, strip_accents
         self.spelt = feature in ("characters", "letters")
-        self.names: list[str] = [" "] if self.spelt else []
-        self._numbers = {name: number for number, name in enumerate(self.names)}
+        self.names = ["", " "]  # The end of a text, and the space after a word.
+        self._numbers = {" ": _SPACE}
         self._packed = _Memo(self._pack)
 
-    def read(self, text: Any) -> Stream:
-        """Turn a text, or a sequence of tokens, into symbols."""
+    def read(self, texts: Sequence[Any]) -> Stream:
+        """Turn texts, or lists of tokens, into symbols."""
         if self.feature == "sentence-lengths":
-            sentences = pattern(_SENTENCE_END).split(text)
-            lengths = np.array([len(self._encode(sentence)) for sentence in sentences])
-            lengths = lengths[lengths > 0]
-            symbols = np.array(self._number(map(str, lengths.tolist())), dtype=np.int64)
-            return Stream(symbols, lengths.cumsum() - lengths, int(lengths.sum()))
-        symbols = self._encode(text)
+            return self._read_sentences(texts)
+        symbols, edges = self._encode(texts)
         if not self.spelt:
-            return Stream(symbols, np.arange(len(symbols)), len(symbols))
+            return Stream(symbols, np.arange(len(symbols)), edges)
         spaces = symbols == _SPACE  # One follows every word.
-        places = spaces.cumsum() - spaces
-        kept = ~spaces if self.feature == "letters" else slice(-1)
-        return Stream(symbols[kept], places[kept], int(spaces.sum()))
+        places = np.concatenate([[0], spaces.cumsum()])
+        kept = ~spaces if self.feature == "letters" else np.full(len(symbols), True)
+        kept[edges[edges > 0] - 1] = False
+        return Stream(symbols[kept], places[:-1][kept], places[edges])
 
     def parse(self, entry: Any, ngram: int) -> tuple[int, ...]:
         """Turn an entry of a word list into the symbols that it stands for."""
@@ -104,11 +98,25 @@ class Coder:
         separator = "" if self.spelt else " "
         return [separator.join([names[symbol] for symbol in gram]) for gram in grams.tolist()]
 
-    def _encode(self, text: Any) -> Ints:
-        if not self.tokens:
-            encoded = join_broken_words(text).encode(errors="surrogatepass")
-            text = encoded.translate(_TO_PIECES).split()
-        return np.frombuffer(b"".join(map(self._packed.__getitem__, text)), dtype=np.int64)
+    def _read_sentences(self, texts: Sequence[str]) -> Stream:
+        sentences = [pattern(_SENTENCE_END).split(text) for text in texts]
+        _, edges = self._encode(list(chain.from_iterable(sentences)))
+        lengths = np.diff(edges)
+        symbols = np.array(self._number(map(str, lengths[lengths > 0].tolist())), dtype=np.int64)
+        return Stream(symbols, edges[:-1][lengths > 0], edges[np.cumsum([0, *map(len, sentences)])])
+
+    def _encode(self, texts: Sequence[Any]) -> tuple[Ints, Ints]:
+        """The symbols of all the texts, and the position at which each text starts or ends."""
+        distinct, codes, edges = _pieces_of_tokens(texts) if self.tokens else pieces_of(texts)
+        packed = list(map(self._packed.__getitem__, distinct))
+        table = np.frombuffer(b"".join(packed), dtype=np.int64)
+        sizes = np.fromiter(map(len, packed), dtype=np.int64) // table.itemsize
+        offsets = sizes.cumsum() - sizes
+        sizes = sizes[codes]
+        starts = np.concatenate([[0], sizes.cumsum()])
+        sources = np.repeat(offsets[codes] - starts[:-1], sizes)
+        sources += np.arange(len(sources))
+        return table[sources], starts[edges]
 
     def _pack(self, piece: Any) -> bytes:
         """The symbols of one piece or token, as the bytes of an array."""
@@ -145,9 +153,20 @@ class _Memo(dict[Any, bytes]):
 
     def __missing__(self, piece: Any) -> bytes:
         packed = self.function(piece)
-        if not isinstance(piece, bytes) or len(piece) <= _LONGEST_REMEMBERED:
+        if not isinstance(piece, bytes) or len(piece) <= LONGEST_REPEATED:
             self[piece] = packed
         return packed
+
+
+def _pieces_of_tokens(texts: Sequence[Sequence[Any]]) -> Pieces:
+    tokens = np.fromiter(chain.from_iterable(texts), dtype=object)
+    try:
+        codes, distinct = pd.factorize(tokens)
+    except TypeError as error:
+        raise TypeError(f"Each text must be one flat list of tokens ({error}).") from None
+    if (codes < 0).any():
+        raise ValueError("Some tokens are missing (None or NaN). Drop them, or give them a name.")
+    return Pieces(distinct.tolist(), codes.astype(np.int64), np.cumsum([0, *map(len, texts)]))
 
 
 def _characters(word: str) -> Sequence[str]:

@@ -8,6 +8,8 @@ import pandas as pd
 
 from mixalot.core.arrays import Ints
 
+END = 0  # The symbol after each text, which no run may cross.
+
 
 class Tally(NamedTuple):
     """How often each run of symbols occurs in each row; a run that never does has no entry."""
@@ -18,15 +20,16 @@ class Tally(NamedTuple):
 
 
 def number_rows(columns: Sequence[Ints]) -> tuple[Ints, Ints]:
-    """Number the distinct rows of `columns` in order of appearance, and point to one of each."""
-    keys, span = np.zeros(len(columns[0]), dtype=np.int64), 1
-    for column in columns:
+    """Number the distinct rows of `columns` in order of appearance, and point to one of each.
+
+    Of several columns, none may hold a negative number.
+    """
+    keys = columns[0]
+    for column in columns[1:]:
         base = int(column.max(initial=0)) + 1
-        if span * base >= 2**63:
-            keys, span = pd.factorize(keys)[0].astype(np.int64), len(keys)
-        keys *= base
-        keys += column
-        span *= base
+        if (int(keys.max(initial=0)) + 1) * base >= 2**63:
+            keys = pd.factorize(keys)[0]
+        keys = keys * np.int64(base) + column
     codes, distinct = pd.factorize(keys, size_hint=1024)
     examples = np.empty(len(distinct), dtype=np.int64)
     examples[codes] = np.arange(len(codes))
@@ -38,7 +41,8 @@ def tally(symbols: Ints, rows: Ints, ngram: int) -> Tally:
     starts = max(len(symbols) - ngram + 1, 0)
     codes, examples = number_rows([rows[:starts], *(symbols[i:][:starts] for i in range(ngram))])
     grams = symbols[examples[:, None] + np.arange(ngram)].astype(np.int32)
-    return Tally(rows[examples], grams, np.bincount(codes))
+    inside = (grams != END).all(axis=1)
+    return Tally(rows[examples[inside]], grams[inside], np.bincount(codes)[inside])
 
 
 def join_phrases(

@@ -161,3 +161,13 @@ def test_a_table_past_the_limit_is_refused(monkeypatch):
     monkeypatch.setattr(counting, "MAX_CELLS", 8)
     with pytest.raises(mx.LimitError, match="fewer words"):
         mx.count(["a b c"], size=1)
+
+
+@pytest.mark.parametrize("feature", ["words", "characters", "letters", "sentence-lengths"])
+@pytest.mark.parametrize("cut", [{}, {"size": 2, "remainder": "drop"}, {"heading": "X"}])
+def test_texts_counted_together_do_not_touch(monkeypatch, feature, cut):
+    texts = ["A b. C X d. E", "X B c. D. A. X", "Ab. Cd. E X f g. H"]
+    texts = [text.replace(".", "!") for text in texts]
+    together = mx.count(texts, feature=feature, ngram=2, **cut)
+    monkeypatch.setattr(counting, "_BATCH_CHARACTERS", 1)
+    pd.testing.assert_frame_equal(mx.count(texts, feature=feature, ngram=2, **cut), together)

@@ -1,0 +1,67 @@
+"""Texts cut, by array operations, into pieces that no word spans.
+
+A corpus repeats its pieces so often that the tokeniser, which sees each distinct one only once,
+costs little however many rules it has. No string is made for any of the repeats.
+"""
+
+import string
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mixalot.core.arrays import Ints
+from mixalot.text.tallies import number_rows
+from mixalot.text.tokens import join_broken_words
+
+# A longer piece is most likely a line of unspaced script, and will not come again.
+LONGEST_REPEATED = 48
+
+_INSIDE_WORDS = (string.ascii_letters + "'`_").encode() + bytes(range(128, 256))
+_TO_PIECES = bytes(byte if byte in _INSIDE_WORDS else 0 for byte in range(256)).lower()
+_FIRST_BYTES = np.array([256**n - 1 for n in range(8)], dtype=np.int64)
+_STEP = 7  # The most bytes that an int64 holds without its sign.
+
+
+class Pieces(NamedTuple):
+    """The pieces of several texts, in order."""
+
+    distinct: list[Any]
+    codes: Ints  # The position of each piece in `distinct`.
+    edges: Ints  # The first piece of each text, and then the number of pieces.
+
+
+def pieces_of(texts: Sequence[str]) -> Pieces:
+    """Cut `texts` at every ASCII character that cannot be part of a word.
+
+    >>> pieces_of(["To be, or", "to be"])
+    Pieces(distinct=[b'to', b'be', b'or'], codes=array([0, 1, 2, 0, 1]), edges=array([0, 3, 5]))
+    """
+    encoded = [join_broken_words(text).encode(errors="surrogatepass") for text in texts]
+    data = b"\0".join([b"", *encoded, bytes(8)]).translate(_TO_PIECES)
+    inside = np.frombuffer(data, dtype=np.uint8) != 0
+    starts, ends = np.flatnonzero(inside[1:] != inside[:-1]).reshape(-1, 2).T + 1
+    lengths = ends - starts
+    # The eight bytes from each position on, as one integer.
+    windows: Ints = np.ndarray(len(data) - 7, dtype="<i8", buffer=data, strides=(1,))
+
+    def bytes_from(offset: int, which: Ints | slice) -> Ints:
+        left = np.minimum(lengths[which] - offset, _STEP)
+        return windows[starts[which] + offset] & _FIRST_BYTES[left]
+
+    # A piece's first bytes are its key. Longer ones are told apart a few bytes at a time, and
+    # take negative keys that nothing else has.
+    keys = bytes_from(0, slice(None))
+    longer, offset = np.flatnonzero(lengths > _STEP), _STEP
+    while len(longer) and offset < LONGEST_REPEATED:
+        so_far, following = (
+            number_rows([x])[0] for x in (keys[longer], bytes_from(offset, longer))
+        )
+        keys[longer] = -(offset * len(keys) + number_rows([so_far, following])[0])
+        offset += _STEP
+        longer = longer[lengths[longer] > offset]
+    keys[longer] = -(offset * len(keys) + longer)
+    codes, examples = number_rows([keys])
+    spans = zip(starts[examples].tolist(), ends[examples].tolist(), strict=True)
+    borders = np.cumsum([0, *(len(text) + 1 for text in encoded)])
+    return Pieces([data[start:end] for start, end in spans], codes, starts.searchsorted(borders))
