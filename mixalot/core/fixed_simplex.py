@@ -48,18 +48,18 @@ class FixedSimplex:
         self._powers = powers[powers > 0].astype(float)
         self._betas = _stick_betas(rest)
 
-        size, previous = 8, np.full(len(urns) + 1, np.inf)
+        size, previous = 8, np.array(np.inf)
         while True:
             _, shares, logs = self._nodes([size] * len(self._betas))
             masses = normalised(logs)
             self.means: Floats = masses @ shares
-            estimates = np.append(self.means, log_sum_exp(logs))
+            self.variances: Floats = masses @ (shares - self.means) ** 2
+            estimates = np.concatenate([self.means, self.variances**0.5, [log_sum_exp(logs)]])
             # The error falls like exp(-size^2), so the finer of two close rules is far closer.
             if 2 * size > powers.sum() + 2 or np.abs(estimates - previous).max() < 1e-8:
                 break
             size, previous = int(size * _GROWTH) + 1, estimates
         self._size = size
-        self.variances: Floats = masses @ (shares - self.means) ** 2
         normalisers = log_beta(*self._betas.T) - log_beta(*_stick_betas(prior.parameters).T)
         self.log_evidence = float(estimates[-1] + xlogy(powers, highest).sum() + normalisers.sum())
 

@@ -92,6 +92,7 @@ ANY_PRIOR = st.sampled_from([Fraction(1, 10**6), Fraction(1, 20), Fraction(3, 2)
     | blends(hands=3, most=20, prior=ANY_PRIOR)
     | blends(hands=3, most=20, prior=ANY_PRIOR, kinds=FIXED)
 )
+@example(([0], [("fixed", [Fraction(1)])] * 3, [1e-6, 1e-6, 900]))
 def test_floats_match_exact_values_under_any_prior(case):
     assert_floats_match_exact(blended(*case))
 
@@ -172,7 +173,10 @@ def test_fixed_floats_hold_at_a_hundred_million_tokens(counts):
     result = mx.blend(counts, PAIR)
     share = result.share("H")
     with mpmath.workdps(30):
-        rates = [(mpmath.mpf(int(h) + 1) / 63, mpmath.mpf(int(m) + 1) / 63) for h, m in zip(H, M, strict=True)]
+        rates = [
+            (mpmath.mpf(int(h) + 1) / 63, mpmath.mpf(int(m) + 1) / 63)
+            for h, m in zip(H, M, strict=True)
+        ]
 
         def likelihood(w):
             mixed = (w * p + (1 - w) * q for p, q in rates)
