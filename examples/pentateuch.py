@@ -69,7 +69,7 @@ def power_for_j_against_e(source_map, sizes=(0.1, 0.2, 0.3, 0.4, 0.5, 2 / 3), dr
 
 
 def group_parts(source_map, model):
-    """Without the labels: which sources' parts of each book share a profile?"""
+    """Group each source's part of each book by its rates alone, without the labels."""
     parts = blocks_of(source_map).groupby(["source", "work"]).sum()
     parts = parts[parts.sum(axis=1) >= 1000]
     return mx.group(parts, model=model).best()["group"]
