@@ -19,7 +19,7 @@ from mixalot.core.arrays import Floats, Ints, log_domain
 from mixalot.core.special import log_sum_exp, normalised
 
 # Working arrays of this many cells stay in the processor's cache.
-_CHUNK_CELLS = 2**15
+_CHUNK_CELLS = 2**17
 
 
 def subset_sums(rows: NDArray[Any]) -> NDArray[Any]:

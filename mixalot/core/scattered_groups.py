@@ -23,15 +23,20 @@ from mixalot.core.arrays import Floats, Ints
 
 # The relative variance, beyond sampling, of a word at 1% in one author's texts of 10,000 tokens,
 # and the powers by which it falls with the word's rate and the text's length.
-_SCATTER, _RATE_POWER, _LENGTH_POWER = 0.024, 0.33, 0.24
-# The variance between groups over that within them.
-_CONTRAST = 1.4
+_SCATTER, _RATE_POWER, _LENGTH_POWER = 0.022, 0.36, 0.29
+# The variance between groups over that within them: a multiple of the spread, and its least value.
+_CONTRAST, _LEAST_CONTRAST = 0.5, 0.8
+# A word expected less often than this in a typical text is mostly zeros, which agree and would join
+# any texts. It is set aside, unless it is among the few commonest.
+_LEAST_COUNT, _FEWEST_WORDS = 1.5, 20
 # How many texts' worth of belief says that a word is no more erratic than the others.
-_PRIOR_TEXTS = 1.0
+_PRIOR_TEXTS = 1.2
 # The degrees of freedom of each word's scale in each group.
-_FREEDOM = 5.0
+_FREEDOM = 4.8
 # Words rise and fall together, so k of them count as 1 / (1 / k + 1 / this) independent ones.
-_MOST_WORDS = 150.0
+_MOST_WORDS = 104.0
+# The power of its rate by which a word counts towards the texts' overall spread.
+_LEANING = 0.7
 # Texts that differ by more than this multiple of the usual scatter get more scatter to match.
 _MOST_SPREAD = 6.0
 
@@ -50,19 +55,23 @@ class ScatteredGroups:
     @classmethod
     def fit(cls, counts: Ints) -> Self:
         """Set the variances for `counts`, which have no empty row or column."""
-        n, k = counts.shape
         tokens = counts.sum(axis=1, keepdims=True).astype(float)
         # A long text knows its rates better, but they are still only those of one text.
         rates = (counts / np.sqrt(tokens)).sum(axis=0) / np.sqrt(tokens).sum()
+        telling = rates >= min(
+            _LEAST_COUNT / np.exp(np.log(tokens).mean()), *np.sort(rates)[-_FEWEST_WORDS:]
+        )
+        counts, rates = counts[:, telling], rates[telling]
+        n, k = counts.shape
         z, within = _deviations(counts, tokens * rates)
         within += _SCATTER * (rates / 0.01) ** -_RATE_POWER * (tokens / 1e4) ** -_LENGTH_POWER
         precision = (1 / within).sum(axis=0)
         z -= (z / within).sum(axis=0) / precision
         squares = (z * z / within).sum(axis=0)
-        # A geometric mean, which a few names or topic words cannot move.
-        spread = np.exp(np.log((squares + 0.5) / (n - 1)).mean())
+        # A geometric mean that leans on common words, so that names and topics cannot move it.
+        spread = np.exp(np.average(np.log((squares + 0.5) / (n - 1)), weights=rates**_LEANING))
         erratic = (_PRIOR_TEXTS + squares / spread) / (_PRIOR_TEXTS + n - 1)
-        tau = _CONTRAST * n / precision
+        tau = np.clip(_CONTRAST * spread, _LEAST_CONTRAST, _CONTRAST * _MOST_SPREAD) * n / precision
         z /= np.sqrt(tau * max(1.0, spread / _MOST_SPREAD))
         p = tau / (within * erratic)
         return cls(np.c_[np.ones(n), p, p * z, p * z * z], 1 / (1 + k / _MOST_WORDS))

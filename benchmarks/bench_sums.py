@@ -1,0 +1,156 @@
+"""Speed of `group`, `score_maps` and `latent_class` against other ways to the same numbers."""
+
+import math
+from collections import Counter
+
+import numpy as np
+from dynesty import NestedSampler
+from scipy.special import gammaln, logsumexp, softmax, stirling2
+from scipy.stats import permutation_test
+from sympy.utilities.iterables import multiset_partitions
+
+import mixalot as mx
+from benchmarks.harness import show, timed
+from examples.latent_classes import FOUR_BY_FOUR, THREE_BY_THREE
+
+
+def one_source(counts):
+    k = counts.shape[-1]
+    words = (gammaln(counts + 0.5) - gammaln(0.5)).sum(axis=-1)
+    return words - gammaln(counts.sum(axis=-1) + k / 2) + gammaln(k / 2)
+
+
+def enumerate_groups(counts):
+    """List every partition, with each subset's evidence computed once."""
+    n = len(counts)
+    subsets = [tuple(i for i in range(n) if mask >> i & 1) for mask in range(1, 2**n)]
+    weight = {subset: float(one_source(counts[list(subset)].sum(axis=0))) for subset in subsets}
+    terms = [[] for _ in range(n)]
+    for partition in multiset_partitions(n):
+        terms[len(partition) - 1].append(sum(weight[tuple(block)] for block in partition))
+    return softmax([logsumexp(logs) - math.log(len(logs)) for logs in terms])
+
+
+def sample_groups(counts, sweeps=2000):
+    """Collapsed Gibbs sampling, with the evidence of each group it meets remembered."""
+    n, rng = len(counts), np.random.default_rng(0)
+    log_prior = -np.log(stirling2(n, np.arange(n + 1)).clip(1))
+    weights = {0: 0.0}
+
+    def weight(mask):
+        if mask not in weights:
+            weights[mask] = float(one_source((mask >> np.arange(n) & 1) @ counts))
+        return weights[mask]
+
+    groups, visits = [1 << i for i in range(n)], Counter()
+    for _ in range(sweeps):
+        for bit in (1 << i for i in range(n)):
+            groups = [*(mask & ~bit for mask in groups if mask != bit), 0]
+            gains = [weight(m | bit) - weight(m) + log_prior[len(groups) - (m > 0)] for m in groups]
+            groups[np.argmax(gains + rng.gumbel(size=len(gains)))] |= bit
+            groups = [mask for mask in groups if mask]
+        visits[len(groups)] += 1
+    return np.array([visits[g] / sweeps for g in range(1, n + 1)])
+
+
+def compare(task, ours, peer_name, peer):
+    (seconds, answer), (peer_seconds, peer_answer) = timed(ours, 0.5), timed(peer, 0.5)
+    return {
+        "task": task,
+        "mixalot (s)": seconds,
+        "peer": peer_name,
+        "peer (s)": peer_seconds,
+        "speed-up": peer_seconds / seconds,
+        "peer's error": float(np.abs(np.asarray(answer) - peer_answer).max()),
+    }
+
+
+def group_rows():
+    papers = mx.datasets.federalist().to_numpy()
+    for n, name, peer in [
+        (10, "enumeration", enumerate_groups),
+        (16, "Gibbs, 2,000 sweeps", sample_groups),
+    ]:
+        counts = papers[:: len(papers) // n][:n]
+        counts = counts[:, counts.any(axis=0)]
+        yield compare(
+            f"group, {n} Federalist papers: P(number of groups)",
+            lambda counts=counts: mx.group(counts, model="independent").n_groups,
+            name,
+            lambda counts=counts, peer=peer: peer(counts),
+        )
+
+
+def map_rows(draws=2000):
+    blocks = mx.datasets.bible(["Genesis", "Exodus", "Leviticus", "Numbers", "Deuteronomy"])
+    labels = blocks.index.get_level_values("work").factorize()[0]
+    counts = blocks.to_numpy()[:, blocks.any()]
+
+    def score(labels):
+        totals = (labels == np.arange(labels.max() + 1)[:, None]) @ counts.astype(float)
+        return (one_source(totals)[labels] - one_source(totals[labels] - counts)).sum()
+
+    def peer():
+        test = permutation_test([labels], score, permutation_type="pairings", n_resamples=draws)
+        return test.statistic - score(0 * labels)
+
+    yield compare(
+        f"score_maps, {len(counts)} chapters, {draws:,} relabelings: gain",
+        lambda: mx.score_maps(counts, labels, n_relabelings=draws, progress=False)["gain"],
+        "scipy.stats.permutation_test",
+        peer,
+    )
+
+
+def nested_sampling(table):
+    side = len(table)
+
+    def log_likelihood(x):
+        rates = x[1:].reshape(4, side)
+        a, b, c, d = rates / rates.sum(axis=1, keepdims=True)
+        return (table * np.log(x[0] * a[:, None] * b + (1 - x[0]) * c[:, None] * d)).sum()
+
+    def prior(u):  # Exponential draws, once normalised, are uniform on a simplex.
+        return np.concatenate([u[:1], -np.log(u[1:])])
+
+    rng = np.random.default_rng(0)
+    sampler = NestedSampler(log_likelihood, prior, 1 + 4 * side, nlive=100, rstate=rng)
+    sampler.run_nested(print_progress=False)
+    return sampler.results.logz[-1]
+
+
+def prior_sampling(table, draws=500_000):
+    rng = np.random.default_rng(0)
+    a, b, c, d = rng.dirichlet(np.ones(len(table)), (4, draws))
+    share = rng.random((draws, 1, 1))
+    cells = share * a[:, :, None] * b[:, None] + (1 - share) * c[:, :, None] * d[:, None]
+    return logsumexp(np.tensordot(np.log(cells), table)) - math.log(draws)
+
+
+def latent_class_rows():
+    for table in map(np.array, (FOUR_BY_FOUR, THREE_BY_THREE)):
+        for name, peer in [("dynesty", nested_sampling), ("500,000 prior draws", prior_sampling)]:
+            yield compare(
+                f"latent_class, {len(table)} x {len(table)}: log evidence",
+                lambda table=table: mx.latent_class(table).evidence.log,
+                name,
+                lambda table=table, peer=peer: peer(table),
+            )
+
+
+def single_rows():
+    papers, books = mx.datasets.federalist("most-frequent"), mx.datasets.bible(unit="book")
+    chapters = mx.datasets.bible()[:300]
+    calls = {
+        "latent_class, exact 4 x 4": lambda: mx.latent_class(FOUR_BY_FOUR).evidence.exact(),
+        "latent_class, exact 3 x 3": lambda: mx.latent_class(THREE_BY_THREE).evidence.exact(),
+        "group, 16 papers on 300 words, with pairs": lambda: mx.group(papers[:16]).together,
+        f"group, search among {len(books)} books": lambda: mx.group(books).best(),
+        "group, search among 300 chapters": lambda: mx.group(chapters).best(),
+    }
+    return [{"call": name, "seconds": timed(call, 0.5)[0]} for name, call in calls.items()]
+
+
+if __name__ == "__main__":
+    show("Against peers", [*group_rows(), *map_rows(), *latent_class_rows()])
+    show("Other calls", single_rows())
