@@ -4,7 +4,7 @@ import re
 import statistics
 import unicodedata
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -43,6 +43,7 @@ def table_of(rows: list[list[Cell]], blank_is_zero: bool) -> tuple[NDArray[Any],
         bool(above)
         and len(filled[above[-1]]) == len(rows[above[-1] - 1]) == width - 1
         and is_number(rows[top - 1][width - 1])
+        and not _LABEL_NAME.fullmatch(str(rows[above[-1] - 1][0]))
     )
     if short:
         top = above.pop()
@@ -68,39 +69,36 @@ def table_of(rows: list[list[Cell]], blank_is_zero: bool) -> tuple[NDArray[Any],
     return cells[:, sorted(used)], kept, short
 
 
-def label_columns(cells: NDArray[Any]) -> int:
-    """Count the leading columns that label the texts."""
-
-    def textual(column: int) -> list[bool]:
-        return [not is_number(cell) for cell in cells[1:, column] if not is_blank(cell)] or [False]
-
+def sorted_columns(cells: NDArray[Any]) -> tuple[list[int], list[int]]:
+    """Find the columns that label the texts, and those that hold counts. Others are remarks."""
     names = [str(name).strip() for name in cells[0]]
-    if not (any(textual(0)) or all(textual(1)) or not names[0] or _LABEL_NAME.fullmatch(names[0])):
+    named = [_LABEL_NAME.fullmatch(name) and names.index(name) == i for i, name in enumerate(names)]
+    textual = [_is_text(column) for column in cells[1:].T]
+    if all(map(is_number, names[len(names) // 2 :])) and names[0] and not any(named):
+        raise ValueError(
+            "Its words are numbers, as if it had no header. Add one, or if they are the words, "
+            "say how many columns name the texts with labels=."
+        )
+    first_is_label = named[0] or textual[1] or not (names[0] and all(map(is_number, cells[1:, 0])))
+    depth = int(first_is_label)
+    while 0 < depth < len(names) - 1 and (textual[depth] or named[depth]):
+        depth += 1
+    late = [i for i in range(depth, len(names)) if textual[i]]
+    labels = [*range(depth), *(i for i in late if _LABEL_NAME.fullmatch(names[i]))]
+    if not labels:
         raise ValueError(
             f"The numbers under {names[0]!r} could be labels or counts. Pass labels=1 if they "
             "name the texts, or labels=0 if the texts have no names."
         )
-    found = 1
-    while found < len(names) - 1 and (
-        all(textual(found))
-        or (_LABEL_NAME.fullmatch(names[found]) and names[found] not in names[:found])
-    ):
-        found += 1
-    return found
+    if remarks := [names[i] for i in late if i not in labels]:
+        warnings.warn(f"Columns with no counts are left out: {quoted(remarks)}.", stacklevel=4)
+    if len(labels) > depth:
+        labels.sort(key=lambda i: names[i].lower() != "author")
+    return labels, [i for i in range(depth, len(names)) if not textual[i]]
 
 
-def lacks_header(first_row: NDArray[Any]) -> bool:
-    """Whether the first row reads as a text and its counts. Word lengths make numeric headers."""
-    name = str(first_row[0]).strip()
-    named = any(
-        _LABEL_NAME.fullmatch(str(cell).strip()) for cell in first_row if not is_number(cell)
-    )
-    return (
-        bool(name)
-        and not named
-        and is_number(first_row[-1])
-        and is_number(first_row[len(first_row) // 2])
-    )
+def _is_text(column: NDArray[Any]) -> bool:
+    return not (any(map(is_number, column)) or all(map(is_blank, column)))
 
 
 def level_name(cell: Cell) -> str | None:
@@ -109,7 +107,7 @@ def level_name(cell: Cell) -> str | None:
     return name.lower() if name.lower() in _LEVELS else name or None
 
 
-def tidy_labels(cells: Sequence[Cell]) -> list[Any]:
+def tidy_labels(cells: Iterable[Cell]) -> list[Any]:
     """Give integers if all the labels are such, and otherwise strings, composed and trimmed."""
     trimmed = [unicodedata.normalize("NFC", str(cell)).strip() for cell in cells]
     if all(re.fullmatch(r"0|[1-9][0-9]{0,17}", label) for label in trimmed):
@@ -117,7 +115,7 @@ def tidy_labels(cells: Sequence[Cell]) -> list[Any]:
     return trimmed
 
 
-def tidy_words(cells: Sequence[Cell]) -> list[Any]:
+def tidy_words(cells: NDArray[Any]) -> list[Any]:
     """As `tidy_labels`, but character n-grams, which are all of one length, keep their spaces."""
     spelt = [unicodedata.normalize("NFC", str(cell)) for cell in cells]
     lengths = {sum(unicodedata.category(c)[0] != "M" for c in word) for word in spelt}
@@ -126,14 +124,15 @@ def tidy_words(cells: Sequence[Cell]) -> list[Any]:
 
 
 def without_total(values: Floats, labels: Sequence[Sequence[Any]]) -> Bools:
-    """Mark the rows to keep: all but a first or last one that totals the rest."""
+    """Mark the rows to keep: all but a first or last one that totals the rest. Blanks are NaN."""
     keep = np.full(len(values), True)
     for row in (-1, 0) if len(values) > 1 else ():
         names = [str(label) for label in labels[row]]
-        excess = 2 * values[row] - values.sum(axis=0)
+        given = ~np.isnan(values[row])
+        excess = (2 * values[row] - np.nansum(values, axis=0))[given]
         named = any(map(_TOTAL_NAME.fullmatch, names))
         # Under any other name, a sum is taken for a total only if chance cannot explain it.
-        unmistakable = len(values) > 2 and np.log1p(np.abs(values[row])).sum() > 20
+        unmistakable = len(values) > 2 and np.log1p(np.abs(values[row, given])).sum() > 20
         if (excess >= 0).all() if named else (unmistakable and not excess.any()):
             if excess.any() or not named:
                 warnings.warn(f"{quoted(names)} is taken for a total, and left out.", stacklevel=4)

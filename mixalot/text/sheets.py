@@ -34,7 +34,11 @@ def read_cells(path: Path, sheet: str | None, encoding: str) -> tuple[list[list[
     text = read_text(path, encoding)
 
     def rows(delimiter: str) -> Iterable[list[Any]]:
-        return csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=delimiter == " ")
+        if delimiter == " ":
+            return csv.reader(
+                map(str.strip, io.StringIO(text)), delimiter=" ", skipinitialspace=True
+            )
+        return csv.reader(io.StringIO(text), delimiter=delimiter)
 
     def numbers_found(delimiter: str) -> int:
         try:

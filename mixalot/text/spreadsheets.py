@@ -3,8 +3,9 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
+from itertools import takewhile
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, NoReturn, TypeAlias, TypeGuard
 
 import numpy as np
 import pandas as pd
@@ -12,19 +13,18 @@ from numpy.typing import NDArray
 
 from mixalot.common.arguments import one_of, whole_number
 from mixalot.common.counts import Labels, as_table, quoted
-from mixalot.core.arrays import Floats, log_domain
+from mixalot.core.arrays import Bools, Floats, log_domain
 from mixalot.text.files import PathLike, author_and_work
 from mixalot.text.labels import row_index
 from mixalot.text.layouts import (
-    label_columns,
-    lacks_header,
     level_name,
+    sorted_columns,
     table_of,
     tidy_labels,
     tidy_words,
     without_total,
 )
-from mixalot.text.sheets import is_blank, is_number, number, read_cells
+from mixalot.text.sheets import Cell, is_blank, is_number, number, read_cells
 
 Lengths: TypeAlias = "Mapping[Any, int] | pd.Series[Any] | Sequence[int]"
 
@@ -115,41 +115,45 @@ def _frame(
     line = np.broadcast_to(np.array(lines)[:, None], cells.shape)
     if stylo or texts_in == "columns":
         cells, line = cells.T, line.T
-    depth = 1 if stylo else label_columns(cells) if labels is None else labels
-    if depth >= cells.shape[1]:
-        raise ValueError(f"labels={depth} leaves no counts.")
-    words = tidy_words(cells[0, depth:].tolist())
+        if re.fullmatch(r"(word|feature|lemma|term|token)s?", str(cells[0, 0]).strip().lower()):
+            cells[0, 0] = ""  # The corner heads the words, not the texts.
+    if labels is None and not stylo:
+        naming, counting = sorted_columns(cells)
+    else:
+        naming, counting = map(
+            list, np.split(np.arange(cells.shape[1]), [1 if stylo else labels or 0])
+        )
+    if not counting:
+        raise ValueError("No column holds counts.")
+    words, body, line = tidy_words(cells[0, counting]), cells[1:, counting], line[1:, counting]
+
+    def place(faulty: Bools) -> str:
+        row, column = np.argwhere(faulty)[0]
+        cell = "A blank" if is_blank(body[row, column]) else repr(body[row, column])
+        return f"{cell} in row {line[row, column]}" + f", for {words[column]!r}," * (
+            words[column] != ""
+        )
+
     if "" in words:
-        column = depth + words.index("")
-        row = next(row for row, cell in enumerate(cells[:, column]) if not is_blank(cell))
         raise ValueError(
-            f"{cells[row, column]!r} in row {line[row, column]} stands under no word. Name its "
-            "column, or quote any label that holds the delimiter."
+            f"{place((body != '') & [word == '' for word in words])} stands under no word. Name "
+            "its column, or quote any label that holds the delimiter."
         )
-    if labels is None and lacks_header(cells[0]):
-        raise ValueError(
-            "Its words are all numbers, as if it had no header. Add one, or if they are the "
-            "words, say how many columns name the texts with labels=."
-        )
-
-    def place(position: int) -> str:
-        row, column = divmod(position, len(words))
-        cell, at = cells[row + 1, column + depth], line[row + 1, column + depth]
-        return f"{'A blank' if is_blank(cell) else repr(cell)} in row {at}, for {words[column]!r},"
-
-    values, step = _numbers(cells[1:, depth:], marks, lengths is None, blank_is_zero, place)
-    texts = without_total(values, cells[1:, :depth].tolist())
+    values, step = _numbers(body, marks, lengths is None, place)
+    texts = without_total(values, cells[1:, naming].tolist())
     listed = without_total(values.T, [[word] for word in words])
-    index = _index(cells[0, :depth], cells[1:, :depth][texts])
-    values = values[texts][:, listed]
+    if not blank_is_zero and (blank := np.isnan(values) & np.outer(texts, listed)).any():
+        raise ValueError(f"{place(blank)} is no count. If it means 0, pass blank_is_zero=True.")
+    values = np.nan_to_num(values[texts][:, listed], posinf=np.inf)
+    index = _index(cells[0, naming], cells[1:, naming][texts])
     if stylo:
-        index = row_index(
-            [*zip(*(author_and_work(str(name)) for name in index), strict=True)], ["author", "work"]
-        )
+        split = [author_and_work(str(name)) for name in index]
+        index = row_index(list(zip(*split, strict=True)), ["author", "work"])
     if lengths is not None:
         values = _from_percentages(values, step, index, lengths)
-    kept = tidy_words([word for word, keep in zip(words, listed, strict=True) if keep])
-    return pd.DataFrame(values, index, pd.Index(kept, name="word"))
+    return pd.DataFrame(
+        values, index, pd.Index(tidy_words(cells[0, counting][listed]), name="word")
+    )
 
 
 def _index(names: NDArray[Any], cells: NDArray[Any]) -> Labels:
@@ -164,47 +168,40 @@ def _index(names: NDArray[Any], cells: NDArray[Any]) -> Labels:
 
 
 def _numbers(
-    cells: NDArray[Any], marks: str, whole: bool, blank_is_zero: bool, place: Callable[[int], str]
+    cells: NDArray[Any], marks: str, whole: bool, place: Callable[[Bools], str]
 ) -> tuple[Floats, float]:
     """Read the cells under the one decimal mark that suits them all; give their precision too."""
-    codes, distinct = pd.factorize(cells.ravel())
+    codes, kinds = pd.factorize(cells.ravel())
+    filled = [not is_blank(cell) for cell in kinds]
+    distinct = kinds[filled].tolist()
 
-    def first(kind: int) -> str:
-        return place(int((codes == kind).argmax()))
+    def refuse(cell: Cell, problem: str) -> NoReturn:
+        raise ValueError(f"{place(cells == cell)} {problem}")
 
-    for kind, cell in enumerate(distinct):
-        if is_blank(cell) and not blank_is_zero:
-            raise ValueError(f"{first(kind)} is no count. If it means 0, pass blank_is_zero=True.")
-        if not (is_blank(cell) or is_number(cell)):
-            raise ValueError(f"{first(kind)} is not a number. Put labels before the counts.")
+    for cell in distinct:
+        if not is_number(cell):
+            refuse(cell, "is not a number. Correct it, or remove its row.")
         if whole and str(cell).strip().endswith("%"):
-            raise ValueError(f"{first(kind)} is not a count. {_NEEDS_LENGTHS}")
-    readings, faults = [], []
-    for mark in marks:
-        read = [Decimal(0) if is_blank(cell) else number(cell, mark) for cell in distinct]
-        good = [x for x in read if x is not None and (not whole or x == x.to_integral_value())]
-        if len(good) == len(read):
-            readings.append(good)
-        else:
-            faults.append(next(i for i, x in enumerate([*good, ""]) if x is not read[i]))
+            refuse(cell, f"is not a count. {_NEEDS_LENGTHS}")
+
+    def suits(value: Decimal | None) -> TypeGuard[Decimal]:
+        return value is not None and (not whole or value == value.to_integral_value())
+
+    # Each mark reads on until it meets a cell that it does not suit.
+    attempts = [list(takewhile(suits, (number(cell, mark) for cell in distinct))) for mark in marks]
+    readings = [values for values in attempts if len(values) == len(distinct)]
     if not readings:
-        remedy = (
-            f"is not a whole number. {_NEEDS_LENGTHS}" if whole else "has another decimal mark."
-        )
-        raise ValueError(f"{first(max(faults))} {remedy}")
-    # A table of nothing but the likes of 3.125 may be percentages as well as thousands.
-    doubtful = len(marks) > 1 and all(
-        re.fullmatch(r"[1-9]\d?[.,]\d{3}", c) for c in map(str, distinct)
-    )
-    differing = [i for i, cell in enumerate(distinct) if number(cell, ".") != number(cell, ",")]
-    if differing and (doubtful or readings[0] != readings[-1]):
-        kind = differing[0]
-        raise ValueError(
-            f"{first(kind)} may have a decimal mark or a thousands separator. Name the decimal "
-            "mark: decimal='.' or decimal=','."
-        )
-    step = 10.0 ** min(0, *(int(x.as_tuple().exponent) for x in readings[0]))
-    return np.array(readings[0], dtype=float)[codes].reshape(cells.shape), step
+        problem = f"is not a whole number. {_NEEDS_LENGTHS}" if whole else "has another mark."
+        refuse(distinct[max(map(len, attempts))], problem)
+    # A table of nothing but the likes of 3.125 may hold percentages as well as thousands.
+    doubtful = len(marks) > 1 and all(re.fullmatch(r"[1-9]\d?[.,]\d{3}", str(c)) for c in distinct)
+    for cell, one, other in zip(distinct, readings[0], readings[-1], strict=True):
+        if doubtful or one != other:
+            refuse(cell, "is ambiguous. Name the decimal mark: decimal='.' or decimal=','.")
+    values = np.full(len(kinds), np.nan)
+    values[filled] = readings[0]
+    step = 10.0 ** min([0, *(int(value.as_tuple().exponent) for value in readings[0])])
+    return values[codes].reshape(cells.shape), step
 
 
 @log_domain

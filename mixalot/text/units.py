@@ -54,7 +54,8 @@ def units_by_heading(coder: Coder, texts: Sequence[str], heading: "re.Pattern[st
 
 
 def _sections(text: str, heading: "re.Pattern[str]") -> list[str]:
-    text = text.replace("\r\n", "\n")  # Or $ would not match at the end of a line.
+    # What cannot be seen at the end of a line must not keep $ from matching there.
+    text = "\n".join([line.rstrip(" \t\r") for line in text.split("\n")])
     edges = [0, *(edge for match in heading.finditer(text) for edge in match.span()), len(text)]
     return [text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
 

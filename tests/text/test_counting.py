@@ -79,7 +79,7 @@ def test_a_text_dropped_whole_is_named():
 
 
 def test_headings():
-    text = "Chapter 1\r\nthe chapter\r\nChapter 2\r\nChapter 3\r\nthe the"
+    text = "Chapter 1 \r\nthe chapter\r\nChapter 2\r\nChapter 3\r\nthe the"
     counts = mx.count({"a": text, "b": "the\n" + text}, ["the", "chapter"], heading=r"^(Ch\w+) \d$")
     assert counts.loc["a"].to_numpy().tolist() == [[1, 1], [0, 0], [2, 0]]
     assert counts.loc["b", "the"].to_dict() == {0: 1, 1: 1, 2: 0, 3: 2}

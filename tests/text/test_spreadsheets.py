@@ -33,6 +33,8 @@ def read(tmp_path):
         ",,,\n,text,null,no\n,mill,1.2E+3,3\n,ford,7,0",
         '"null","no"\n"mill",1200,3\n"ford",7,0',
         "text,null,no,Total\nmill,1200,3,1203\nford,7,0,7\nTOTAL,1207,3,1210",
+        "text,null,no\nmill,1200,3\nford,7,0\nTotal,1207,",
+        "null,no,text\n1200,3,mill\n7,0,ford",
         "text,null,no\nmill,1200,3\ntext,null,no\nford,7,0",
     ],
 )
@@ -47,6 +49,7 @@ def test_options_settle_what_is_ambiguous(read):
     assert read(",null,no\nmill,1200,3\nford,7,", blank_is_zero=True).to_dict("index") == EXPECTED
     assert read(";a\nx;12.000", decimal=",").loc["x", "a"] == 12000
     assert read(";a\nx;12.000", decimal=".").loc["x", "a"] == 12
+    assert read("Word,55,56\nby,1,2", texts_in="columns").loc[56, "by"] == 2
     assert read("Nummer,a\n55,1", labels=1).loc[55, "a"] == 1
     assert read("by,a\n55,1", labels=0).loc[0, "by"] == 55
 
@@ -56,6 +59,8 @@ def test_what_is_left_out_is_named(read):
         assert len(read(",a,b\nx,1,2\nSource: mine")) == 1
     with pytest.warns(UserWarning, match="'Total' is taken for a total") as total:
         assert list(read(",a,b,Total\nx,1,2,900")) == ["a", "b"]
+    with pytest.warns(UserWarning, match="Remarks"):
+        assert list(read(",a,b,Remarks\nx,1,2,checked\ny,3,4,")) == ["a", "b"]
     assert caught[0].filename == total[0].filename == __file__
     with pytest.warns(UserWarning, match="'Итого' is taken for a total"):
         assert len(read(",a,b,c\nx,900,800,7000\ny,1,2,3\nИтого,901,802,7003")) == 2
@@ -86,6 +91,7 @@ def test_words_that_look_like_something_else_stay_words(read):
         (";a;b\nx;12.000;1", "decimal="),
         (",a,b\nx,3.125,1.375", "decimal="),
         ("by,a\n55,1", "labels=1"),
+        ("text,a\nx,1,2\ny,3,4", "no header"),
         (STYLO, "stylo.*lengths="),
         ('"A_x" "B_y"\n"the" 5 4\n', "stylo.*lengths="),
     ],
@@ -104,7 +110,7 @@ def test_bad_files(read, content, message):
     ],
 )
 def test_stylo(read, lengths):
-    assert read(STYLO, lengths=lengths).to_dict("index") == {
+    assert read(STYLO.replace("\n", " \r\n"), lengths=lengths).to_dict("index") == {
         ("Hale", "Mill"): {"the": 20, "NA": 1},
         ("Roe", "Ford"): {"the": 10, "NA": 0},
     }
