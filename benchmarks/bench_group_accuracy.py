@@ -92,9 +92,9 @@ def corpora(whole):
 
     def excerpts(size):
         units = mx.count(held_out(novels()), words=whole.columns, size=size, remainder="drop")
-        return units.groupby(["author", "work"]).sample(1, random_state=0)
+        return units.groupby(level=["author", "work"]).sample(1, random_state=0)
 
-    letters = mx.datasets.paul().groupby(["author", "work"]).sum().loc[["Paul", "Julian"]]
+    letters = mx.datasets.paul().groupby(level=["author", "work"]).sum().loc[["Paul", "Julian"]]
     return {
         "novels, all authors": whole,
         "novels, held out": held_out(whole),

@@ -35,8 +35,9 @@ _PRIOR_TEXTS = 1.2
 _FREEDOM = 4.8
 # Words rise and fall together, so k of them count as 1 / (1 / k + 1 / this) independent ones.
 _MOST_WORDS = 104.0
-# The power of its rate by which a word counts towards the texts' overall spread.
-_LEANING = 0.7
+# In the texts' overall spread: the power of its rate by which a word counts, and the discount for
+# each unit of slope towards the rare words.
+_LEANING, _BURST_DISCOUNT = 0.7, 2.0
 # Texts that differ by more than this multiple of the usual scatter get more scatter to match.
 _MOST_SPREAD = 6.0
 
@@ -58,9 +59,8 @@ class ScatteredGroups:
         tokens = counts.sum(axis=1, keepdims=True).astype(float)
         # A long text knows its rates better, but they are still only those of one text.
         rates = (counts / np.sqrt(tokens)).sum(axis=0) / np.sqrt(tokens).sum()
-        telling = rates >= min(
-            _LEAST_COUNT / np.exp(np.log(tokens).mean()), *np.sort(rates)[-_FEWEST_WORDS:]
-        )
+        least = _LEAST_COUNT / np.exp(np.log(tokens).mean())
+        telling = rates >= min(least, np.sort(rates)[-_FEWEST_WORDS:][0])
         counts, rates = counts[:, telling], rates[telling]
         n, k = counts.shape
         z, within = _deviations(counts, tokens * rates)
@@ -68,8 +68,7 @@ class ScatteredGroups:
         precision = (1 / within).sum(axis=0)
         z -= (z / within).sum(axis=0) / precision
         squares = (z * z / within).sum(axis=0)
-        # A geometric mean that leans on common words, so that names and topics cannot move it.
-        spread = np.exp(np.average(np.log((squares + 0.5) / (n - 1)), weights=rates**_LEANING))
+        spread = _spread((squares + 0.5) / (n - 1), rates)
         erratic = (_PRIOR_TEXTS + squares / spread) / (_PRIOR_TEXTS + n - 1)
         tau = np.clip(_CONTRAST * spread, _LEAST_CONTRAST, _CONTRAST * _MOST_SPREAD) * n / precision
         z /= np.sqrt(tau * max(1.0, spread / _MOST_SPREAD))
@@ -99,6 +98,18 @@ class ScatteredGroups:
             - half * np.log(misfit + _FREEDOM, out=misfit).sum(axis=1)
         )
         return np.asarray(self.power * log_density)
+
+
+def _spread(ratios: Floats, rates: Floats) -> float:
+    """Average the words' `ratios` of variance among the texts to variance within an author.
+
+    The mean is geometric and leans on common words, so that names and topics cannot move it.
+    Ratios that rise towards the rare words mark bursts within texts and not authors, and lower it.
+    """
+    x, y = np.log(rates), np.log(ratios)
+    x -= x.mean()
+    slope = x @ y / (x @ x + 1)
+    return float(np.exp(np.average(y, weights=rates**_LEANING) + _BURST_DISCOUNT * min(slope, 0)))
 
 
 def _deviations(counts: Ints, expected: Floats) -> tuple[Floats, Floats]:
