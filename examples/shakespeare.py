@@ -1,0 +1,248 @@
+"""Shakespeare's collaborators: 41 plays against eight dramatists, Henry VI, and Henry VIII.
+
+Usage: shakespeare.py [folder] [planted texts for each power: 10 is quick, 100 takes minutes]
+"""
+
+import sys
+from functools import cache
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from matplotlib import pyplot
+
+import mixalot as mx
+
+PERIOD = pd.cut(mx.datasets.play_years(), [0, 1596, 1602, 1700], labels=["early", "middle", "late"])
+RIVALS = {
+    "early": ["Greene", "Marlowe", "Peele"],
+    "middle": ["Dekker", "Jonson"],
+    "late": ["Dekker", "Fletcher", "Jonson", "Middleton", "Webster"],
+}
+# In log10: by how much a gain must clear its ceiling, and an act must tell against Shakespeare.
+MARGIN = {"fixed": 2, "hierarchical": 2, "calibrated": 1}
+CANON = ["Shakespeare", "disputed"]
+HENRY_VI = [("disputed", f"{part} Henry VI") for part in "123"]
+EDWARD_II = ("Marlowe", "Edward II")
+HENRY_VIII, KINSMEN = ("disputed", "Henry VIII"), ("disputed", "The Two Noble Kinsmen")
+
+plays = cache(mx.datasets.plays)
+
+
+def references(play, rivals, model, edition="playshakespeare"):
+    """Shakespeare's solo plays of the period and the rivals', all without the play itself."""
+    counts = plays(edition, unit="scene" if model == "calibrated" and edition != "vep" else "work")
+    period = PERIOD["Shakespeare"]
+    left_out = [play[1], *period.index[period != PERIOD[play]]]
+    counts = counts[~counts.index.isin(left_out, level="work")]
+    return {hand: counts.loc[hand] for hand in ["Shakespeare", *rivals]}
+
+
+def profiles(hands, model):
+    return {hand: getattr(mx.Profile, model)(counts) for hand, counts in hands.items()}
+
+
+def odds_against(texts, hands):
+    """The calibrated log10 odds that Shakespeare did not write each text alone."""
+    table = mx.attribution_table(texts, hands)
+    return np.log10(table[[*list(hands)[1:], "joint"]].sum(axis=1) / table["Shakespeare"])
+
+
+def gain(play, rival, model, edition="playshakespeare"):
+    text, hands = plays(edition).loc[[play]], references(play, [rival], model, edition)
+    if model == "calibrated":
+        return odds_against(text, hands).item()
+    return mx.blend(text, profiles(hands, model)).log10_gain
+
+
+def act_factors(play, hands, model):
+    """How far each act favours the rival over Shakespeare, in log10."""
+    acts = plays(unit="act").loc[play]
+    if model == "calibrated":
+        return odds_against(acts, hands)
+    known, rival = profiles(hands, model), list(hands)[1]
+    return acts.apply(lambda act: mx.blend(act, known).log10_bayes_factor(rival, "Shakespeare"), 1)
+
+
+@cache
+def gains(rival, period, model, edition="playshakespeare"):
+    """The gain of each play of a period with one rival, and the other solo plays' ceiling."""
+    canon = [play for play in plays(edition).loc[CANON].index if PERIOD[play] == period]
+    found = pd.Series({play: gain(play, rival, model, edition) for play in canon})
+    solo = found["Shakespeare"].clip(lower=0)
+    ceiling = [solo.drop(work, errors="ignore").max() for _, work in canon]
+    return pd.DataFrame({"gain": found, "ceiling": ceiling, "excess": found - ceiling})
+
+
+def least_power(play, ceilings, model, draws):
+    """The power against a planted fifth, rival by rival until one falls short."""
+    least = 1.0
+    for rival, ceiling in ceilings.items():
+        planted = mx.blend_power(
+            references(play, [rival], model),
+            share=0.2,
+            text=plays(unit="scene").loc[play],
+            model=model,
+            threshold=ceiling + MARGIN[model],
+            draws=draws * (10 if model == "fixed" else 1),
+            rng=0,
+            progress=False,
+        )
+        if (least := min(least, planted["power"].item())) < 0.8:
+            break
+    return least
+
+
+def classify(play, by_rival, model, draws):
+    """Class one play, from its gains. A play that clears a ceiling unplanted needs no power."""
+    by_rival, margin = by_rival.sort_values("excess", ascending=False), MARGIN[model]
+    cleared = by_rival.index[by_rival["excess"] > margin]
+    hardest_first = by_rival["ceiling"][::-1]
+    power = np.nan if len(cleared) else least_power(play, hardest_first, model, draws)
+    rows = []
+    for rival in by_rival.index[: len(by_rival) if power >= 0.8 else max(len(cleared), 1)]:
+        acts = act_factors(play, references(play, [rival], model), model)
+        rows.append({"rival": rival, **by_rival.loc[rival], "act": acts.idxmax(), "by": acts.max()})
+    decisive = [row for row in rows if row["by"] > margin]
+    if decisive and len(cleared):
+        return {"class": "help", **decisive[0], "power": power}
+    name = "none" if power >= 0.8 and not decisive else "unresolved"
+    return {"class": name, **rows[0], "power": power}
+
+
+def survey(model, draws):
+    """Every play's gains with each rival, and its class. Detections are checked on the VEP text."""
+    pairs = [(rival, period) for period in RIVALS for rival in RIVALS[period]]
+    table = pd.concat([gains(*pair, model).assign(rival=pair[0]) for pair in pairs])
+    classes = {}
+    for play, rows in table.groupby(level=[0, 1]):
+        row = classes[play] = classify(play, rows.set_index("rival"), model, draws)
+        if row["class"] == "help":
+            row["on VEP"] = gains(row["rival"], PERIOD[play], model, "vep")["excess"].get(play)
+    return table, pd.DataFrame.from_dict(classes, orient="index")
+
+
+def henry_vi(model):
+    """Each part, and Edward II left out, against Marlowe and Kyd, whole and act by act."""
+    rows = {}
+    for play in [*HENRY_VI, EDWARD_II]:
+        text, hands = plays().loc[[play]], references(play, ["Marlowe"], model)
+        row = rows[play[1]] = {"gain": gain(play, "Marlowe", model)}
+        if model == "calibrated":  # Which cannot measure Kyd's scatter on his one play.
+            row["share"] = mx.attribute(text, hands).share("Shakespeare").mean()
+        else:
+            known = profiles(hands, model)
+            marlowe, kyd = (mx.blend(text, pair) for pair in (known, with_kyd(known, model)))
+            row["share"], row["gain with Kyd"] = marlowe.share("Shakespeare").mean(), kyd.log10_gain
+            row["Marlowe over Kyd"] = marlowe.evidence.log10 - kyd.evidence.log10
+        if play != EDWARD_II:
+            fewer = hands | {"Marlowe": references(EDWARD_II, ["Marlowe"], model)["Marlowe"]}
+            for name, used in {"Marlowe's acts": hands, "without Edward II": fewer}.items():
+                factors = act_factors(play, used, model)
+                row[name] = " ".join(factors.index[factors > MARGIN[model]])
+    return pd.DataFrame.from_dict(rows, orient="index")
+
+
+def with_kyd(known, model):
+    """Put Kyd in Marlowe's place. One play shows no scatter, so he is lent Marlowe's."""
+    lent = {} if model == "fixed" else {"concentration": known["Marlowe"].concentration}
+    kyd = getattr(mx.Profile, model)(plays().loc["Kyd"], **lent)
+    return {"Shakespeare": known["Shakespeare"], "Kyd": kyd}
+
+
+def henry_vi_scenes(play):
+    scenes = plays(unit="scene").loc[play]
+    fixed, scattered = (profiles(references(play, ["Marlowe"], m), m) for m in list(MARGIN)[:2])
+    calibrated = references(play, ["Marlowe"], "calibrated")
+    return {
+        "Marlowe, fixed": mx.share_table(scenes, fixed),
+        "Marlowe, hierarchical": mx.share_table(scenes, scattered),
+        "Marlowe, calibrated": mx.attribution_table(scenes, calibrated),
+        "Kyd, fixed": mx.share_table(scenes, with_kyd(fixed, "fixed")),
+    }
+
+
+def henry_viii():
+    """The gain with Fletcher and with Middleton, edition by edition."""
+    editions = ["playshakespeare", "folger", "vep"]
+    tests = product(MARGIN, ["Fletcher", "Middleton"])
+    return pd.DataFrame(
+        {(m, r): {e: gain(HENRY_VIII, r, m, e) for e in editions} for m, r in tests}
+    )
+
+
+def deciding_words():
+    """How Fletcher's lead over Middleton moves when one word is counted as the Folger has it."""
+    text, folger = (plays(edition).loc[HENRY_VIII] for edition in ("playshakespeare", "folger"))
+    texts = pd.DataFrame(np.where(np.eye(len(text)), folger, text), text.index, text.index)
+    fletcher, middleton = (
+        mx.share_table(texts, profiles(references(HENRY_VIII, [rival], "fixed"), "fixed"))[
+            "log10_gain"
+        ]
+        - gain(HENRY_VIII, rival, "fixed")
+        for rival in ("Fletcher", "Middleton")
+    )
+    words = pd.DataFrame({"playshakespeare": text, "folger": folger, "lead": fletcher - middleton})
+    return words.sort_values("lead", key=abs, ascending=False)
+
+
+def traced(play):
+    return mx.trace(plays(unit="scene").loc[play], references(play, ["Fletcher"], "calibrated"))
+
+
+def draw_survey(tables, path):
+    order = mx.datasets.play_years().loc[CANON].sort_values(kind="stable").index
+    figure, axes = pyplot.subplots(1, 3, figsize=(10, 8.5), layout="constrained", sharey=True)
+    for ax, (model, table) in zip(axes, tables.items(), strict=True):
+        for (rival, rows), marker in zip(table.groupby("rival"), "os^DvPX*", strict=True):
+            ax.plot(rows["excess"], order.get_indexer(rows.index), marker, ms=5, label=rival)
+        ax.axvline(MARGIN[model], color="grey", linestyle="--", linewidth=0.8)
+        if model != "calibrated":
+            ax.set_xscale("symlog", linthresh=10)
+        ax.set(title=model, xlabel="log10 gain above the ceiling")
+        ax.grid(axis="y", linewidth=0.3)
+    labels = [work if author == "Shakespeare" else f"{work} *" for author, work in order]
+    axes[0].set(yticks=range(len(order)), yticklabels=labels, ylim=(len(order), -1))
+    figure.legend(*ax.get_legend_handles_labels(), loc="outside upper center", ncols=8)
+    figure.savefig(path, dpi=90)
+
+
+def show(title, table):
+    print(f"\n{title}\n{table.round(2).to_string(na_rep='')}")
+
+
+def main(folder, draws=10):
+    tables = {}
+    for model in MARGIN:
+        tables[model], classes = survey(model, draws)
+        by_rival = tables[model].pivot(columns="rival", values="gain")
+        show(f"Gains, {model}", by_rival.droplevel(0))
+        show(f"Classes, {model}", classes.droplevel(0))
+    draw_survey(tables, folder / "shakespeare-survey.png")
+
+    show("Henry VI against Marlowe", pd.concat({model: henry_vi(model) for model in MARGIN}))
+    figure, axes = pyplot.subplots(1, 3, figsize=(10, 8.5), layout="constrained")
+    for ax, play in zip(axes, HENRY_VI, strict=True):
+        mx.plots.share_intervals(henry_vi_scenes(play), "Shakespeare's share", ax)
+        ax.set_title(play[1])
+        ax.get_legend().set_visible(ax is axes[-1])
+    figure.savefig(folder / "shakespeare-henry-vi.png", dpi=90)
+
+    show("Henry VIII: the gain in each edition", henry_viii())
+    show("Henry VIII: what the Folger's counts do to Fletcher's lead", deciding_words().head())
+
+    figure, axes = pyplot.subplots(2, 1, figsize=(9, 4.4), layout="constrained")
+    for ax, play in zip(axes, [HENRY_VIII, KINSMEN], strict=True):
+        trace = traced(play)
+        print(f"\n{play[1]}: {trace}")
+        trace.plot(ax).set(title=play[1], xlabel="")
+        scenes = trace.probabilities.index
+        ax.set_xticks(range(len(scenes)), scenes.str.replace("logue", ""), fontsize="small")
+    figure.savefig(folder / "shakespeare-traces.png", dpi=90)
+
+
+if __name__ == "__main__":
+    output = Path(sys.argv[1] if len(sys.argv) > 1 else "figures")
+    output.mkdir(parents=True, exist_ok=True)
+    main(output, *map(int, sys.argv[2:]))
