@@ -134,4 +134,4 @@ def blend_gains(words: Labels, profiles: Sequence[Profile], texts: Ints) -> Floa
         blended = FixedPair(urns, uniform, texts).log_evidences
     else:
         blended = np.array([BlendSum(urns, uniform, text).log_evidence for text in texts])
-    return np.asarray(blended - log_alone(urns, texts).max(axis=1)) / LN10
+    return np.asarray((blended - log_alone(urns, texts).max(axis=1)) / LN10)

@@ -20,6 +20,7 @@ _MOST_PASSAGES = 200  # Of a work; more would overlap or repeat what these show.
 _BLOCK_TOKENS = 500  # Shorter stretches show little but sampling noise.
 _PRIOR_BLOCKS = 4  # The weight of the median dispersion in each word's own.
 _CORRELATION_WEIGHT = 1 / 3
+_MOST_CORRELATED_BLOCKS = 300  # The cost of the correlations is cubic in their number.
 _SMALLEST_DISTANCE = 1e-12  # Rounding error; keeps the logarithm finite.
 
 
@@ -95,11 +96,11 @@ class WordDistance:
         typical = max(float(np.median(scatter)) / max(freedom, 1), 1)
         dispersions = (scatter + _PRIOR_BLOCKS * typical) / (freedom + _PRIOR_BLOCKS)
         scales = np.maximum(dispersions, 1) ** -0.5
-        residuals = _root_residuals(blocks, expected)[0] * scales
+        some = slice(None, None, -(-len(blocks) // _MOST_CORRELATED_BLOCKS))
+        residuals = _root_residuals(blocks[some], expected[some])[0] * scales
         # The covariance is shrunk to a multiple of the identity, and inverted by Woodbury's rule.
-        if len(blocks) > len(rates):
-            residuals = np.linalg.qr(residuals, mode="r")
-        ridge = (1 / _CORRELATION_WEIGHT - 1) * max((residuals**2).sum() / len(rates), freedom, 1)
+        average = max((residuals**2).sum() / len(rates), len(residuals) - 1, 1)
+        ridge = (1 / _CORRELATION_WEIGHT - 1) * average
         gram = residuals @ residuals.T + ridge * np.eye(len(residuals))
         return cls(rates, tokens, scales, np.linalg.solve(np.linalg.cholesky(gram), residuals))
 
@@ -150,15 +151,18 @@ def directions(vectors: Floats) -> Floats:
 
 def _root_residuals(counts: Ints, expected: Floats) -> tuple[Floats, Floats]:
     """Give ``2 sqrt(counts)`` less its mean under Poisson sampling, and its variance."""
-    grid, biases, variances = _poisson_roots()
+    biases, variances = _poisson_roots()
     roots = np.sqrt(expected)
-    nearest = np.rint(roots / (1 + roots) * (len(grid) - 1)).astype(np.intp)
+    nearest = np.rint(roots / (1 + roots) * (len(biases) - 1)).astype(np.intp)
     return 2 * (np.sqrt(counts) - roots) - biases[nearest], variances[nearest]
 
 
 @cache
-def _poisson_roots() -> tuple[Floats, Floats, Floats]:
-    """Tabulate the mean and variance of ``2 (sqrt(X) - r)`` against ``r / (1 + r)``."""
+def _poisson_roots() -> tuple[Floats, Floats]:
+    """Tabulate the mean and variance of ``2 (sqrt(X) - r)`` for X of mean ``r**2``.
+
+    The table is even in ``r / (1 + r)``, so that one covers every mean.
+    """
     grid = np.linspace(0, 1, 2001).clip(1e-4, 1 - 1e-4)
     roots = grid / (1 - grid)
     biases, variances = -1 / (4 * roots), 1 + 3 / (8 * roots**2)  # Good to 1e-3 from a mean of 36.
@@ -167,4 +171,4 @@ def _poisson_roots() -> tuple[Floats, Floats, Floats]:
     masses = np.exp(xlogy(x, means) - means - gammaln(x + 1))
     first = (masses * np.sqrt(x)).sum(axis=0)
     biases[small], variances[small] = 2 * (first - roots[small]), 4 * (means - first**2)
-    return grid, biases, variances
+    return biases, variances

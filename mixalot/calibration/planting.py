@@ -14,7 +14,10 @@ from numpy.typing import ArrayLike
 
 from mixalot.common.counts import Counts, Labels, Table, as_tables
 from mixalot.core.arrays import Ints, log_domain
+from mixalot.core.limits import check_limit
 from mixalot.core.urn import Urn
+
+MAX_SOURCE_TOKENS = 999_999_999  # The most that NumPy samples without replacement.
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,13 @@ class Works(Sequence[Ints]):
     def _numbering(self) -> tuple[Ints, Labels]:
         return self.table.works()
 
+    @cached_property
+    def _rows(self) -> list[Ints]:
+        codes = self._numbering[0]
+        return np.split(
+            self.table.values[codes.argsort(kind="stable")], np.bincount(codes).cumsum()[:-1]
+        )
+
     @property
     def names(self) -> Labels:
         """The label of each work."""
@@ -65,7 +75,7 @@ class Works(Sequence[Ints]):
         return len(self.names)
 
     def __getitem__(self, work: Any) -> Any:
-        return self.table.values[self._numbering[0] == range(len(self))[work]]
+        return self._rows[work]
 
     def without(self, work: int | None) -> pd.DataFrame:
         """The references with every row of the work at position `work`, if any, left out."""
@@ -119,6 +129,7 @@ def passage(source: Source, sizes: ArrayLike, rng: np.random.Generator) -> Ints:
         rates = rng.dirichlet(source.parameters) if source.step else source.parameters
         return rng.multinomial(lengths, rates)
     row_ends = source.sum(axis=1).cumsum()
+    check_limit(row_ends[-1], MAX_SOURCE_TOKENS, "tokens in a work", "Plant from a profile.")
     spare = row_ends[-1] - lengths.sum()
     if spare < 0:
         raise ValueError(

@@ -1,0 +1,145 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import sparse
+
+import mixalot as mx
+from mixalot.calibration import verification
+from mixalot.core.limits import LimitError
+from tests.checks import AWKWARD, assert_presentable
+
+RATES = 1 / np.arange(1, 31) / (1 / np.arange(1, 31)).sum()
+
+
+@pytest.fixture(scope="module")
+def papers():
+    return mx.datasets.federalist("mosteller-wallace")
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(0)
+
+
+def in_units(works):
+    frames = [pd.DataFrame(work) for work in works]
+    return pd.concat(frames, keys=range(len(frames)), names=["work", "unit"])
+
+
+def rejected(texts, references):
+    return [
+        mx.verify(text, references.drop(work, errors="ignore")).pvalue < 0.05
+        for work, text in texts.iterrows()
+    ]
+
+
+def test_an_authors_own_papers_are_seldom_rejected(papers):
+    own = [rejected(papers.loc[name], papers.loc[name]) for name in ("Hamilton", "Madison", "Jay")]
+    assert np.concatenate(own).mean() <= 0.07
+
+
+def test_madison_and_jay_are_rejected_as_hamilton(papers):
+    assert np.mean(rejected(papers.loc["Madison"], papers.loc["Hamilton"])) >= 0.6
+    assert all(rejected(papers.loc["Jay"], papers.loc["Hamilton"]))
+
+
+@pytest.mark.parametrize(("text_tokens", "work_tokens"), [(200, 5000), (1000, 1000), (9000, 500)])
+def test_the_level_holds_whichever_is_longer(rng, text_tokens, work_tokens):
+    pvalues = []
+    for _ in range(120):
+        text, *works = rng.multinomial(
+            [text_tokens] + [work_tokens] * 5, rng.dirichlet(500 * RATES, 6)
+        )
+        pvalues.append(mx.verify(text, works).pvalue)
+    assert np.mean(np.array(pvalues) < 0.05) <= 0.09
+
+
+def test_seven_works_can_give_a_pvalue_far_below_an_eighth(rng):
+    found = mx.verify(rng.multinomial(2000, RATES[::-1]), rng.multinomial(2000, RATES, size=7))
+    lower, upper = found.interval()
+    assert found.pvalue < 1e-4
+    assert found.n_works == 7
+    assert 0 < lower < found.interval(0.5)[0] < found.z < upper
+
+
+def test_units_count_as_their_works_and_strange_ones_are_pointed_out(rng):
+    references = in_units(rng.multinomial(300, RATES, size=(4, 50)))
+    text = rng.multinomial(300, [RATES] * 180 + [RATES[::-1]] * 20)
+    found = mx.verify(text, references)
+    assert found.n_works == 4
+    assert found.units[180:].min() > 99
+    assert found.units[:180].mean() == pytest.approx(50, abs=8)
+    assert found.beyond.tolist() == pytest.approx([0.19, 0.145, 0.11], abs=0.05)
+
+
+def test_vectors_are_compared_by_direction(rng):
+    author, stranger = rng.normal(size=(2, 16))
+    works = author + 0.2 * rng.normal(size=(7, 1, 16)) + rng.normal(size=(7, 40, 16))
+    references = in_units(works[1:])
+    own = mx.verify(works[0], references)
+    assert own.pvalue > 0.05
+    assert mx.verify(works[0] - author + stranger, references).pvalue < 0.001
+    rescaled = works[0] * np.geomspace(1e-200, 1e200, 40)[:, None]
+    assert mx.verify(rescaled, references, distance="cosine").pvalue == pytest.approx(own.pvalue)
+
+
+def test_the_order_of_words_and_works_and_unused_words_do_not_matter(papers, strict_floats):
+    text, references = papers.loc["disputed", 55], papers.loc["Madison"]
+    expected = mx.verify(text, references)
+    padded = papers.assign(never=0)
+    found = mx.verify(padded.loc["disputed", 55][::-1], padded.loc["Madison"][::-1])
+    assert found.pvalue == pytest.approx(expected.pvalue)
+    pd.testing.assert_series_equal(found.works[::-1], expected.works)
+    as_sparse = mx.verify(text.to_numpy(), sparse.csr_array(references.to_numpy()))
+    assert as_sparse.pvalue == pytest.approx(expected.pvalue)
+
+
+def test_many_works_are_left_out_in_groups(rng):
+    works = rng.multinomial(600, RATES, size=400)
+    works[123] = rng.multinomial(600, RATES[::-1])
+    found = mx.verify(works[0], works[1:])
+    assert (found.n_works, found.works.idxmax()) == (399, 122)
+
+
+def test_the_result_is_presentable(rng, strict_floats):
+    references = pd.DataFrame(rng.multinomial(500, RATES, size=3), index=[AWKWARD, "b", "c"])
+    text = pd.DataFrame(rng.multinomial(200, RATES, size=2), index=[AWKWARD, "b"])
+    assert_presentable(mx.verify(text, references))
+
+
+def test_empty_rows_are_named_and_not_scored(rng):
+    works = rng.multinomial(500, RATES, size=5)
+    expected = mx.verify(works[0], works[1:]).pvalue
+    with pytest.warns(UserWarning, match="No listed word occurs in 4"):
+        assert mx.verify(works[0], [*works[1:], 0 * works[0]]).pvalue == expected
+    with pytest.warns(UserWarning, match="No listed word occurs in 0"):
+        found = mx.verify([0 * works[0], works[0]], works[1:])
+    assert found.pvalue == expected
+    assert found.units.isna().tolist() == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("text", "references", "message"),
+    [
+        ([1, 2], [[3, 4]], "at least two works"),
+        ([1, 2], pd.DataFrame([[3, 4], [4, 3]]).rename_axis("unit"), "at least two works"),
+        ([0, 0], [[3, 4], [4, 3]], "No listed word occurs in text"),
+        ([1, 2], [[0, 0], [0, 0]], "No listed word occurs in references"),
+        ([1, 0], [[3, 0], [4, 0]], "Only one word"),
+        ([1, 2, 3], [[3, 4], [4, 3]], "3 words"),
+        ([0.4, 0.6], [[0.3, 0.7], [0.5, 0.5]], "raw counts.*distance='cosine'"),
+        ([1, 2], [[3, -4], [4, 3]], "negative count"),
+        ([0.0, 0.0], [[0.3, -0.7], [0.5, 0.5]], "no direction"),
+        ([0.1, 0.2], [[0.3, -0.7], [np.nan, 0.5]], "no direction"),
+        (pd.DataFrame([[1, 2], [2, 1]]).rename_axis("work"), [[3, 4], [4, 3]], "holds 2 works"),
+    ],
+)
+def test_bad_input_is_explained(text, references, message):
+    with pytest.raises(ValueError, match=message):
+        mx.verify(text, references)
+
+
+def test_too_large_a_table_is_refused(monkeypatch):
+    monkeypatch.setattr(verification, "MAX_VERIFY_CELLS", 5)
+    with pytest.raises(LimitError, match="6 cells to verify"):
+        mx.verify([1, 2], [[3, 4], [4, 3]])
