@@ -23,6 +23,9 @@ MAX_TERMS = 20_000_000_000
 # Up to this many units the scores are kept (32 MB); past it each pass computes them afresh.
 _KEPT_UNITS = 2_000
 
+# A term this far below the largest, in logs, is lost in rounding even MAX_UNITS times over.
+_NEGLIGIBLE = 48
+
 # The first and last position of a band of ends, and the band's scores: see `Scores.bands`.
 Band: TypeAlias = tuple[int, int, Floats]
 Tracker: TypeAlias = Callable[[list[tuple[int, int]]], Iterable[tuple[int, int]]]
@@ -100,6 +103,7 @@ class Changepoints:
         """The probability of each cut, when 1 to `most` segments have probabilities `weights`."""
         return self._join(self._forward[:, 1:-1], self._backward[:, 1:-1], weights)
 
+    @log_domain
     def any_cut(self, first: int, last: int, weights: Floats) -> float:
         """The probability of at least one cut at positions `first` to `last`.
 
@@ -111,7 +115,7 @@ class Changepoints:
                 break
             for g in range(1, self.most if b >= first else 0):
                 terms = band[:, :first] + self._forward[g - 1, :first]
-                earliest[g, a + 1 : b + 1] = log_sum_exp(terms)
+                earliest[g, a + 1 : b + 1] = _log_row_sums(terms)
         inside = slice(first, last + 1)
         return min(1.0, self._join(earliest[:, inside], self._backward[:, inside], weights).sum())
 
@@ -227,7 +231,16 @@ def _sweep(bands: Iterator[Band], units: int, most: int) -> Floats:
     for a, b, band in bands:
         table[1, a + 1 : b + 1] = band[:, 0]
         for g in range(2, most):
-            table[g, a + 1 : b + 1] = log_sum_exp(band + table[g - 1, :b])
+            table[g, a + 1 : b + 1] = _log_row_sums(band + table[g - 1, :b])
         if b == units:
             table[most, -1] = log_sum_exp(band[-1] + table[most - 1, :b])
     return table
+
+
+def _log_row_sums(terms: Floats) -> Floats:
+    """Do `log_sum_exp` on rows, skipping the negligible terms, which are most and the slowest."""
+    peak = terms.max(axis=1)
+    cells = np.flatnonzero(terms > (peak - _NEGLIGIBLE)[:, None])
+    rows = cells // terms.shape[1]
+    sums = np.bincount(rows, np.exp(terms.ravel()[cells] - peak[rows]), len(terms))
+    return np.asarray(peak + np.log(sums))

@@ -20,9 +20,9 @@ MAX_WEIGHED_CELLS = 30_000_000
 
 _MOST_WORDS = 500
 _RARE_TOKENS = 40
-# Many or short units are joined into stretches, so that slow drift counts as scatter: stretches
-# of this many tokens, within these bounds on their number.
-_STRETCH_TOKENS, _FEWEST_STRETCHES, _MOST_STRETCHES = 150, 12, 50
+# Units are joined into stretches, so that slow drift counts as scatter: more than 80 units into
+# 32 stretches, and short units into stretches of 150 tokens, as long as that leaves 12.
+_MANY_UNITS, _MANY_STRETCHES, _STRETCH_TOKENS, _FEWEST_STRETCHES = 80, 32, 150, 12
 # What stands in for a text too short to tell: a Dirichlet concentration usual for prose, and
 # this many imagined neighbours in which a word scatters as the others do.
 _PROSE_CONCENTRATION = 1500
@@ -75,8 +75,7 @@ class Scatter:
         check_limit(len(sizes) * len(words), MAX_WEIGHED_CELLS, "cells of frequent words", remedy)
         cells = dense(counts[:, words])[filled].astype(float)
         rates = totals[words] / sizes.sum()
-        wanted = min(max(sizes.sum() // _STRETCH_TOKENS, _FEWEST_STRETCHES), _MOST_STRETCHES)
-        stretch = np.arange(len(cells)) * min(wanted, len(cells)) // len(cells)
+        stretch = _stretch_numbers(len(cells), int(sizes.sum()))
         starts = np.flatnonzero(np.diff(stretch, prepend=-1))
 
         def joined(lengths: Floats) -> _Stretches:
@@ -106,6 +105,12 @@ def _frequent_words(totals: Ints) -> tuple[Ints, Floats]:
     words = np.flatnonzero(common & (totals > rare) & (totals < totals.sum()))
     # With the second factor, a sum over words is Pearson's chi-squared on k - 1 degrees.
     return words, (1 - rare / totals[words]) * (1 - totals[words] / totals.sum())
+
+
+def _stretch_numbers(units: int, tokens: int) -> Ints:
+    """Number each unit by the stretch that it joins."""
+    most = units if units <= _MANY_UNITS else _MANY_STRETCHES
+    return np.arange(units) * min(most, max(tokens // _STRETCH_TOKENS, _FEWEST_STRETCHES)) // units
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,6 @@
 """The quasi-evidence of every run of units, when rates scatter within a source."""
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,10 +12,12 @@ from mixalot.core.arrays import Floats
 from mixalot.core.changepoints import Band
 from mixalot.core.scatter import Scatter
 
-# The prior on a segment's rates is centred on the text's own, and is worth this many independent
-# tokens, or this share of a short text.
-_PRIOR_TOKENS = 400
-_PRIOR_SHARE = 1 / 30
+# The prior on a segment's rates is centred on the text's own. It is worth this many independent
+# tokens, or this share of a short text, times the root of the number of words: the more words,
+# the less chance can move their mean square, and the smaller the change worth looking for.
+_PRIOR_TOKENS, _PRIOR_SHARE, _FEWEST_WORDS = 60, 1 / 215, 28
+# In a text of more independent tokens than this, drift has longer to run, and the prior widens.
+_LONG_TEXT = 16_000
 # The scatter is only estimated, which a handful of words cannot average out: a segment pays for
 # this many more.
 _SPARE_WORDS = 2
@@ -72,7 +75,9 @@ class ScatterScores:
 
     @cached_property
     def _prior_tokens(self) -> float:
-        return min(_PRIOR_TOKENS, _PRIOR_SHARE * float(self.scatter.tokens.sum()))
+        tokens = float(self.scatter.tokens.sum())
+        worth = min(_PRIOR_TOKENS, _PRIOR_SHARE * tokens) * min(1, math.sqrt(_LONG_TEXT / tokens))
+        return worth * math.sqrt(max(self.scatter.votes.sum() + _SPARE_WORDS, _FEWEST_WORDS))
 
     def _score(self, squares: Floats, tokens: Floats, words: float | Floats) -> Floats:
         growth = 1 + tokens / self._prior_tokens

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Self, TypeAlias
 
 import numpy as np
@@ -65,7 +65,9 @@ class UrnScores:
             yield from self._careful_bands(spans)
             return
         # A stretch of the table for each distinct alpha, and each word's offset into it.
-        table = np.concatenate([log_rising(a, np.arange(n)) for a, n in zip(alphas, sizes)])  # noqa: B905
+        table = np.concatenate(
+            [log_rising(a, np.arange(n)) for a, n in zip(alphas, sizes, strict=True)]
+        )
         offsets = running_totals(sizes)[kind]
         spread = np.asarray((self.counts > 0).sum(axis=0)) / units
         rare = (spread < _SPARSE_BELOW) & (units > 100)
@@ -73,9 +75,11 @@ class UrnScores:
         starts = running_totals(dense(self.counts[:, ~rare]).T)
         ends = starts + offsets[~rare, None]
         pairs = _Pairs(self.counts[:, rare], table, offsets[rare]) if rare.any() else None
+        normaliser = partial(log_rising, self.urn.total / self.urn.step)
+        if tokens[-1] < min(_TABLE_ENTRIES, units * units / 2):
+            normaliser = partial(np.take, normaliser(np.arange(tokens[-1] + 1)))
         for a, b in spans:
-            lengths = np.maximum(tokens[a + 1 : b + 1, None] - tokens[:b], 0)
-            band = -log_rising(self.urn.total / self.urn.step, lengths)
+            band = -normaliser(np.maximum(tokens[a + 1 : b + 1, None] - tokens[:b], 0))
             step = max(1, _CACHED_CELLS // band.size)
             for v in range(0, len(starts), step):
                 index = ends[v : v + step, a + 1 : b + 1, None] - starts[v : v + step, None, :b]
