@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from mixalot.common.counts import Labels
+from mixalot.core.arrays import Ints
 
 
 def natural_key(label: Any) -> tuple[list[Any], str]:
@@ -30,7 +31,7 @@ def row_index(levels: Sequence[Any], names: Sequence[Any]) -> Labels:
     for level in levels:
         codes, labels = pd.Index(level).factorize(use_na_sentinel=False)
         for key in (natural_key,) if labels.dtype.kind in "iu" else (str, natural_key):
-            order = np.array(sorted(range(len(labels)), key=[*map(key, labels)].__getitem__), int)
+            order = _order([key(label) for label in labels])
             if (np.diff(renumbered := np.argsort(order)[codes])[tied] >= 0).all():
                 codes, labels = renumbered, labels[order]
                 break
@@ -38,3 +39,7 @@ def row_index(levels: Sequence[Any], names: Sequence[Any]) -> Labels:
         all_labels.append(labels)
         all_codes.append(codes)
     return pd.MultiIndex(all_labels, all_codes, names=list(names))
+
+
+def _order(keys: list[Any]) -> Ints:
+    return np.array(sorted(range(len(keys)), key=lambda i: keys[i]), dtype=np.int64)

@@ -1,11 +1,11 @@
 """Count tables from CSV, TSV and xlsx files, and from the R package stylo."""
 
 import re
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
-from itertools import takewhile
 from pathlib import Path
-from typing import Any, NoReturn, TypeAlias, TypeGuard
+from typing import Any, NoReturn, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -130,9 +130,8 @@ def _frame(
     def place(faulty: Bools) -> str:
         row, column = np.argwhere(faulty)[0]
         cell = "A blank" if is_blank(body[row, column]) else repr(body[row, column])
-        return f"{cell} in row {line[row, column]}" + f", for {words[column]!r}," * (
-            words[column] != ""
-        )
+        word = "" if words[column] == "" else f", for {words[column]!r},"
+        return f"{cell} in row {line[row, column]}{word}"
 
     if "" in words:
         raise ValueError(
@@ -184,11 +183,7 @@ def _numbers(
         if whole and str(cell).strip().endswith("%"):
             refuse(cell, f"is not a count. {_NEEDS_LENGTHS}")
 
-    def suits(value: Decimal | None) -> TypeGuard[Decimal]:
-        return value is not None and (not whole or value == value.to_integral_value())
-
-    # Each mark reads on until it meets a cell that it does not suit.
-    attempts = [list(takewhile(suits, (number(cell, mark) for cell in distinct))) for mark in marks]
+    attempts = [_read_while_suited(distinct, mark, whole) for mark in marks]
     readings = [values for values in attempts if len(values) == len(distinct)]
     if not readings:
         problem = f"is not a whole number. {_NEEDS_LENGTHS}" if whole else "has another mark."
@@ -204,6 +199,16 @@ def _numbers(
     return values[codes].reshape(cells.shape), step
 
 
+def _read_while_suited(cells: list[Cell], mark: str, whole: bool) -> list[Decimal]:
+    """Read `cells` up to the first that makes no sense with this decimal mark."""
+    values = []
+    for cell in cells:
+        if (value := number(cell, mark)) is None or (whole and value != value.to_integral_value()):
+            break
+        values.append(value)
+    return values
+
+
 @log_domain
 def _from_percentages(percent: Floats, step: float, index: Labels, lengths: Lengths) -> Floats:
     """Recover counts from percentages that were rounded to multiples of `step`."""
@@ -217,11 +222,17 @@ def _from_percentages(percent: Floats, step: float, index: Labels, lengths: Leng
     total = as_table(list(lengths), "lengths").values.T
     counts = percent * total / 100
     slack = total * max(step, 1e-6) / 200 + 1e-6
-    if (wrong := (np.abs(counts - counts.round()) > slack).any(axis=1)).any():
+    error = np.abs(counts - counts.round())
+    if (wrong := np.flatnonzero((error > slack).any(axis=1))).size:
         raise ValueError(
             f"The percentages of {quoted(index[wrong])} do not give whole counts at these lengths. "
             "Pass the numbers of running words that the percentages were made from."
         )
+    if (coarse := np.flatnonzero(((slack > 0.5) & (error > 1e-6)).any(axis=1))).size:
+        message = (
+            f"The percentages of {quoted(index[coarse])} are too rounded to give exact counts."
+        )
+        warnings.warn(message, stacklevel=5)
     rounded: Floats = counts.round()
     return rounded
 

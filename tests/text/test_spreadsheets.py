@@ -178,3 +178,9 @@ def test_any_file_is_read_or_refused_by_name(read, content):
     except ValueError as error:
         outcome = str(error)
     assert outcome == "int64" or "counts.csv" in outcome
+
+
+def test_coarse_percentages_are_named(read):
+    with pytest.warns(UserWarning, match="'x' are too rounded") as caught:
+        assert read(",the\nx,6.1%", lengths=[12345]).loc["x", "the"] == 753
+    assert caught[0].filename == __file__

@@ -87,6 +87,7 @@ def test_normal_form_does_not_matter(text):
 
 
 @given(any_text, st.booleans())
+@example("ΑΣ\u0300", True)
 def test_a_word_found_is_found_again_in_a_list(text, strip):
     for word in mx.tokenise(text, strip_accents=strip):
         assert mx.tokenise(word, strip_accents=strip) == [word]
