@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import gammaln, xlogy
 
-from mixalot.core.arrays import Floats, Ints
+from mixalot.core.arrays import Floats, Ints, log_domain
 
 # A passage's excess over sampling noise grows as a power of its length: the first if each work
 # has its own rates, lower if words come in bursts. Shortening the text by the steepest law, and
@@ -158,6 +158,7 @@ def _root_residuals(counts: Ints, expected: Floats) -> tuple[Floats, Floats]:
 
 
 @cache
+@log_domain
 def _poisson_roots() -> tuple[Floats, Floats]:
     """Tabulate the mean and variance of ``2 (sqrt(X) - r)`` for X of mean ``r**2``.
 

@@ -108,12 +108,17 @@ def take_turns(choices: int, draws: int, rng: np.random.Generator) -> Ints:
 
 
 @log_domain
-def passage(source: Source, sizes: ArrayLike, rng: np.random.Generator) -> Ints:
+def passage(
+    source: Source, sizes: ArrayLike, rng: np.random.Generator, whole_rows: bool = False
+) -> Ints:
     """Draw consecutive units of `sizes` tokens from one source, a row each.
 
     A real passage starts at a random token and uses no token twice. Counts do not record the order
     within a row, so the part of a row that a unit needs is a random sample of it. An urn draws
     its rates once for the whole passage.
+
+    Units that split a row between them are more alike than real neighbours. With `whole_rows`,
+    each inner edge moves to the nearest end of a row, which can leave a unit empty.
 
     Examples
     --------
@@ -137,6 +142,9 @@ def passage(source: Source, sizes: ArrayLike, rng: np.random.Generator) -> Ints:
             "Plant a shorter text, or plant from a profile."
         )
     edges = rng.integers(spare + 1) + np.r_[0, lengths.cumsum()]
+    if whole_rows:
+        ends = np.r_[0, row_ends].clip(edges[0], edges[-1])
+        edges = ends[np.searchsorted((ends[:-1] + ends[1:]) / 2, edges)]
     return np.diff(_counts_before(source, row_ends, edges, rng), axis=0)
 
 
@@ -145,13 +153,13 @@ def _counts_before(work: Ints, row_ends: Ints, edges: Ints, rng: np.random.Gener
     rows = np.searchsorted(row_ends, edges)
     # The rows before the first edge would add the same to every count.
     through = work[rows[0] : rows[-1] + 1].cumsum(axis=0)
-    before = np.empty((len(edges), work.shape[1]), dtype=np.int64)
-    for i, row in enumerate(rows):
-        if i == 0 or row != rows[i - 1]:
-            unread = work[row]
-        if i == 0 or edges[i] > edges[i - 1]:
-            unread = rng.multivariate_hypergeometric(unread, row_ends[row] - edges[i])
-        before[i] = through[row - rows[0]] - unread
+    before: Ints = through[rows - rows[0]]
+    unread, last_row = work[0], -1
+    for i in np.flatnonzero(edges < row_ends[rows]):
+        unread = unread if rows[i] == last_row else work[rows[i]]
+        unread = rng.multivariate_hypergeometric(unread, row_ends[rows[i]] - edges[i])
+        before[i] -= unread
+        last_row = rows[i]
     return before
 
 
@@ -186,20 +194,25 @@ def splice(
     rng: np.random.Generator,
     share: float = 1,
 ) -> Ints:
-    """Plant units of `sizes` tokens by `first`, but for a `share` of those after the first `cut`.
+    """Plant units of about `sizes` tokens, the first `cut` by `first` and the rest by `second`.
 
-    A share below one moves the rates only that part of the way to those of `second`.
+    Real units are whole rows, so that they scatter as real ones do. With a `share` below one,
+    `first` goes on to the end and `second` replaces only that share of its later tokens.
     """
     lengths = np.asarray(sizes)
-    taken = stretched(lengths[cut:], round(share * lengths[cut:].sum()))
-    units = passage(first, np.concatenate([lengths[:cut], lengths[cut:] - taken]), rng)
-    units[cut:] += passage(second, taken, rng)
+    if share == 0:
+        return passage(first, lengths, rng, whole_rows=True)
+    later = passage(second, lengths[cut:], rng, whole_rows=True)
+    if share == 1:
+        return np.concatenate([passage(first, lengths[:cut], rng, whole_rows=True), later])
+    units = passage(first, lengths, rng, whole_rows=True)
+    units[cut:] = rng.binomial(units[cut:], 1 - share) + rng.binomial(later, share)
     return units
 
 
 def stretched(sizes: Ints, tokens: int) -> Ints:
     """Scale `sizes` to add up to `tokens`, by rounding their running total."""
-    ends = np.rint(sizes.cumsum() * (tokens / max(sizes.sum(), 1)))
+    ends = np.rint(sizes.cumsum() * (tokens / sizes.sum()))
     return np.asarray(np.diff(ends, prepend=0), dtype=np.int64)
 
 

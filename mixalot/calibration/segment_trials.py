@@ -61,8 +61,9 @@ def segment_power(
         each unit, which are then labelled from 1.
     references : mapping
         Two or more hands, which take turns to begin and to finish. Counts give real passages:
-        the rows of a hand are one work in reading order, unless they have a ``work`` level. A
-        `Profile` gives random draws; a hierarchical one scatters from unit to unit.
+        the rows of a hand are one work in reading order, unless they have a ``work`` level.
+        Planted units are runs of whole rows, so short rows match `units` best. A `Profile` gives
+        random draws; a hierarchical one scatters from unit to unit.
     after : label or list of labels, optional
         The unit that the cut follows; by default the one that best halves the tokens.
     contrast : float or list of float
@@ -108,6 +109,7 @@ def segment_power(
 
     generator = np.random.default_rng(rng)
     stocks = [_sources(hand) for hand in hands]
+    _check_rows(hands, min(shapes, key=np.sum))
     tasks = []
     for setting, plant in enumerate(plants):
         pairs = _pairs(stocks, plant, draws, generator)
@@ -173,13 +175,25 @@ def _sources(hand: Hand) -> Sequence[Source]:
     return [Scattered(urn) if isinstance(urn, Urn) and hand.given.kind == "hierarchical" else urn]
 
 
+def _check_rows(hands: Sequence[Hand], sizes: Ints) -> None:
+    """Refuse references that cannot show how units of these `sizes` scatter."""
+    for hand in hands:
+        if isinstance(hand.given, Works):
+            row, unit = np.median(hand.given.table.tokens), sizes[sizes > 0].mean()
+            if row > 2 * unit:
+                raise ValueError(
+                    f"The rows of {hand.given.table.name} (about {row:,.0f} tokens) are too long "
+                    f"to plant units of {unit:,.0f}. Count it in smaller units, or pass a Profile."
+                )
+
+
 def _pairs(
     stocks: Sequence[Sequence[Source]], plant: _Plant, draws: int, rng: np.random.Generator
 ) -> list[tuple[Source, Source]]:
     """Choose works of two hands for each draw, or none if no two are long enough."""
-    later = round(plant.contrast * plant.sizes[plant.cut :].sum())
-    firsts = [holding(stock, plant.sizes.sum() - later) for stock in stocks]
-    seconds = [holding(stock, later) for stock in stocks]
+    total, later = plant.sizes.sum(), plant.sizes[plant.cut :].sum()
+    firsts = [holding(stock, total - later if plant.contrast == 1 else total) for stock in stocks]
+    seconds = [holding(stock, later if plant.contrast else 0) for stock in stocks]
     hands = [
         (a, b)
         for a, b in product(range(len(stocks)), repeat=2)
@@ -197,9 +211,10 @@ def _detect(words: Labels, options: Mapping[str, Any], threshold: float, task: _
     cut, contrast, sizes = task.plant
     detected = located = 0
     for first, second in task.pairs:
-        units = pd.DataFrame(splice(first, second, cut, sizes, rng, contrast), columns=words)
-        found = segment(units, **options, progress=False)
+        units = splice(first, second, cut, sizes, rng, contrast)
+        found = segment(pd.DataFrame(units, columns=words, copy=False), **options, progress=False)
         if found.log10_gain > threshold:
             detected += 1
-            located += abs(int(found.boundaries(2).argmax()) + 1 - cut) <= 1
+            start, stop = sorted([cut, int(found.boundaries(2).argmax()) + 1])
+            located += units[start:stop].any(axis=1).sum() <= 1
     return np.array([len(task.pairs), detected, located])

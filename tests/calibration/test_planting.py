@@ -75,8 +75,21 @@ def test_a_mixture_holds_its_share(rng, share):
 def test_units_come_from_the_hands_named(rng):
     units = planting.alternation([ONLY_FIRST, ONLY_SECOND], [1, 0, 1], [1, 2, 3], rng)
     assert units.tolist() == [[0, 1], [2, 0], [0, 3]]
-    spliced = planting.splice(ONLY_FIRST, ONLY_SECOND, 2, [1, 2, 3], rng)
+    spliced = planting.splice(Urn((1, 0), 0), Urn((0, 1), 0), 2, [1, 2, 3], rng)
     assert spliced.tolist() == [[1, 0], [2, 0], [0, 3]]
+
+
+def test_spliced_units_share_no_row(rng):
+    work = 10 * np.eye(40, dtype=np.int64)  # Each row has a word of its own.
+    units = planting.splice(work[:20], work[20:], 3, [13, 13, 13, 26, 26], rng)
+    assert (np.count_nonzero(units, axis=0) <= 1).all()
+    assert (units[:3, :20].sum(), units[3:, 20:].sum(), units.sum()) == (39, 52, 91)
+    assert np.abs(units.sum(axis=1) - [13, 13, 13, 26, 26]).max() <= 10
+
+
+def test_a_partial_splice_moves_the_rates_part_of_the_way(rng):
+    units = planting.splice(Urn((1, 0), 0), Urn((0, 1), 0), 1, [10**6] * 2, rng, share=0.25)
+    assert (units / 10**6).ravel() == pytest.approx([1, 0, 0.75, 0.25], abs=0.002)
 
 
 def test_hands_switch_at_the_rate_given(rng):

@@ -19,10 +19,11 @@ def works(weights, number=5, units=4, tokens=100, seed=0):
 
 
 HANDS = {"A": works(RISING), "B": works(FALLING, seed=1)}
+FINE = {"A": works(RISING, units=40, tokens=10), "B": works(FALLING, units=40, tokens=10, seed=1)}
 STUDIES = {
     "blend": lambda **options: mx.blend_power(HANDS, share=[0.1, 0.3], draws=30, **options),
     "segment": lambda **options: mx.segment_power(
-        [20] * 6, HANDS, contrast=[0.5, 1], draws=30, **options
+        [20] * 6, FINE, contrast=[0.5, 1], draws=30, **options
     ),
     "verify": lambda **options: mx.verify_power(
         *HANDS.values(), tokens=[9, 20], draws=30, **options
@@ -135,10 +136,10 @@ def test_only_works_that_are_long_enough_are_planted_from():
 
 
 def test_cuts_are_named_by_the_units_labels_and_lengths_are_stretched():
-    options = {"after": (1, 3), "tokens": [400, 20], "model": "independent"}
-    table = mx.segment_power(HANDS["A"], HANDS, **options, draws=5, rng=0)
-    assert table.index.tolist() == [((1, 3), 1, 400), ((1, 3), 1, 20)]
-    assert table["power"].tolist() == [1, 0]
+    options = {"after": (1, 3), "tokens": [400, 120], "model": "independent"}
+    table = mx.segment_power(HANDS["A"], FINE, **options, draws=5, rng=0)
+    assert table.index.tolist() == [((1, 3), 1, 400), ((1, 3), 1, 120)]
+    assert table["power"].iloc[0] == 1 > table["power"].iloc[1]
 
 
 def test_scatter_between_units_fools_the_independent_model():
@@ -213,6 +214,7 @@ def test_power_curves_draw_a_line_for_each_other_setting(x):
         (lambda: mx.ceiling(PROFILES), TypeError, "no works to score"),
         (lambda: mx.segment_power([100], HANDS), ValueError, "two or more units"),
         (lambda: mx.segment_power([9, 9], HANDS, after=2), ValueError, "other than the last"),
+        (lambda: mx.segment_power([9, 9], HANDS), ValueError, "too long to plant units of 9"),
         (lambda: mx.segment_power([500, 500], HANDS), ValueError, "long enough"),
         (lambda: mx.segment_power(HANDS["A"].add_prefix("x"), HANDS), ValueError, "do not match"),
         (lambda: mx.verify_power(*HANDS.values(), tokens=401), ValueError, "No work in outsiders"),
