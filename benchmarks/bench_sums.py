@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from functools import partial
 
 import numpy as np
 from dynesty import NestedSampler
@@ -31,7 +32,7 @@ def enumerate_groups(counts):
     return softmax([logsumexp(logs) - math.log(len(logs)) for logs in terms])
 
 
-def sample_groups(counts, sweeps=2000):
+def sample_groups(counts, sweeps):
     """Collapsed Gibbs sampling, with the evidence of each group it meets remembered."""
     n, rng = len(counts), np.random.default_rng(0)
     log_prior = -np.log(stirling2(n, np.arange(n + 1)).clip(1))
@@ -69,7 +70,8 @@ def group_rows():
     papers = mx.datasets.federalist().to_numpy()
     for n, name, peer in [
         (10, "enumeration", enumerate_groups),
-        (16, "Gibbs, 2,000 sweeps", sample_groups),
+        (16, "Gibbs, 2,000 sweeps", partial(sample_groups, sweeps=2000)),
+        (16, "Gibbs, 20,000 sweeps", partial(sample_groups, sweeps=20_000)),
     ]:
         counts = papers[:: len(papers) // n][:n]
         counts = counts[:, counts.any(axis=0)]
@@ -77,7 +79,7 @@ def group_rows():
             f"group, {n} Federalist papers: P(number of groups)",
             lambda counts=counts: mx.group(counts, model="independent").n_groups,
             name,
-            lambda counts=counts, peer=peer: peer(counts),
+            partial(peer, counts),
         )
 
 
@@ -134,7 +136,7 @@ def latent_class_rows():
                 f"latent_class, {len(table)} x {len(table)}: log evidence",
                 lambda table=table: mx.latent_class(table).evidence.log,
                 name,
-                lambda table=table, peer=peer: peer(table),
+                partial(peer, table),
             )
 
 

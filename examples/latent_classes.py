@@ -1,4 +1,4 @@
-"""Counts that are not text: do two hidden classes explain a contingency table?
+"""Counts that are not text: whether two hidden classes explain a contingency table.
 
 Both tables are those of Lin, Sturmfels and Xu, "Marginal likelihood integrals for mixtures of
 independence models", Journal of Machine Learning Research 10 (2009).

@@ -20,7 +20,7 @@ from mixalot.core.special import log_rising
 from mixalot.core.urn import Urn, exact_evidence, log_evidence
 
 # The bits of all the products in an exact sum over partitions.
-MAX_EXACT_WORK = 2_000_000_000
+MAX_EXACT_WORK = 10_000_000_000
 
 _BITS_PER_STEP = 300  # What a product costs however small its factors.
 _TABLE_TOKENS = 10_000_000
@@ -37,7 +37,7 @@ class IndependentGroups:
     @cached_property
     def rows(self) -> Ints:
         """A one for each text, so that a sum of rows knows its size, and then its counts."""
-        return np.c_[np.ones(len(self.counts), dtype=np.int64), self.counts]
+        return np.insert(self.counts, 0, 1, axis=1)
 
     def log_weights(self, sums: Ints) -> Floats:
         """Compute the log evidence of each group's pooled counts."""
@@ -88,7 +88,9 @@ def exact_grouping_evidence(groups: Groups, prior: PartitionPrior, found: Ints |
         return exact_evidence(urn, counts[members].sum(axis=0)) * prior.size_weight(size)
 
     steps = 3 ** (n - 1) if found is None else n * n
-    check_exact_size(steps * (urn.bits(int(counts.sum())) + _BITS_PER_STEP), MAX_EXACT_WORK)
+    bits = urn.bits(int(counts.sum()))
+    check_exact_size(bits)
+    check_exact_size(steps * (bits + _BITS_PER_STEP), MAX_EXACT_WORK)
     if found is None:
         totals = exact_totals([weight(members) for members in subset_sums(np.eye(n, dtype=bool))])
     else:

@@ -69,7 +69,7 @@ class PartitionSum:
         log_groups = (self.log_weights + np.r_[one_aside, with_last][::-1])[1:]
         members = subset_sums(np.eye(n))[1:]
         pairs: Floats = members.T @ (members * normalised(log_groups)[:, None])
-        return pairs / pairs.diagonal().max()
+        return np.asarray(pairs / pairs.diagonal().max())
 
     def best(self, groups: int) -> Ints:
         """Number the items by their group in the heaviest partition into `groups` groups."""

@@ -73,7 +73,7 @@ def _exact_terms(table: Ints) -> NDArray[Any]:
         sent = np.indices(row + 1).reshape(len(row), -1)
         ways = reduce(np.multiply.outer, map(_binomials, row)).ravel()
         # Kronecker's substitution: one variable, whose power is the position in the state.
-        powers = np.ravel_multi_index(tuple(sent), shape)
+        powers = np.asarray(np.ravel_multi_index(tuple(sent), shape))
         coefficients = np.zeros(powers[-1] + 1, dtype=object)
         coefficients[powers] = ways * weights[sent.sum(axis=0)]
         polynomials.append(fmpz_poly(coefficients.tolist()))

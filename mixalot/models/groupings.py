@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -11,7 +11,7 @@ from mixalot.common.arguments import Alpha, Number, one_of, positive, whole_numb
 from mixalot.common.counts import Counts, Labels, as_table, quoted
 from mixalot.common.priors import used_prior
 from mixalot.common.results import LN10, Result, counted
-from mixalot.core.arrays import Bools, log_domain
+from mixalot.core.arrays import Bools, Floats, log_domain
 from mixalot.core.groups import Groups, IndependentGroups, exact_grouping_evidence, partitions
 from mixalot.core.limits import check_limit
 from mixalot.core.merging import PartitionSearch
@@ -20,12 +20,14 @@ from mixalot.core.partitions import PartitionSum
 from mixalot.core.scattered_groups import ScatteredGroups
 from mixalot.core.special import log_sum_exp, normalised
 from mixalot.models.evidences import Evidence
+from mixalot.models.segmentation import MODELS
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 MAX_SUMMED_TEXTS = 16
 MAX_TEXTS = 1000
+MAX_COUNTS = 10_000_000
 MAX_GROUP_CELLS = 1_000_000_000
 
 _SHOWN_GROUPS = 8
@@ -133,16 +135,16 @@ class Grouping(Result):
         return pair_matrix(self.together.iloc[order, order], labels[order], title, ax)
 
     @property
-    def _log_joint(self) -> Any:
+    def _log_joint(self) -> Floats:
         return self._partitions.log_totals + self._partitions.log_prior
 
     @cached_property
-    def _together(self) -> Any:
+    def _together(self) -> Floats:
         pairs = np.full((len(self._texts),) * 2, np.nan)
         pairs[np.ix_(self._kept, self._kept)] = self._partitions.together()
         return pairs
 
-    def _by_number(self, values: Any, name: str) -> "pd.Series[float]":
+    def _by_number(self, values: Floats, name: str) -> "pd.Series[float]":
         return pd.Series(values, pd.RangeIndex(1, self._prior.n + 1, name="n_groups"), name=name)
 
 
@@ -193,24 +195,23 @@ def group(
     [1, 2, 1, 2]
     """
     table = as_table(texts, "texts")
-    one_of(model, "model", ["overdispersed", "independent"])
-    n = np.count_nonzero(table.tokens)
+    one_of(model, "model", MODELS)
+    n = int(np.count_nonzero(table.tokens))
     if n < 2:
         raise ValueError(
             "texts needs two or more rows that hold a listed word. Pass a row per text, and "
             "check the word list."
         )
-    check_limit(n, MAX_TEXTS, "texts", "Add up the units of each work, or group fewer at a time.")
-    partition_prior = _partition_prior(prior, concentration, int(n))
+    fewer = "Add up the units of each work, or group fewer at a time."
+    check_limit(len(table.rows), MAX_TEXTS, "texts", fewer)
+    partition_prior = _partition_prior(prior, concentration, n)
     kept = ~table.warn_if_empty("left out of every group")
     urn, table = used_prior(alpha, table)
     k, summed = len(urn.balls), n <= MAX_SUMMED_TEXTS
-    check_limit(
-        k * (2**n if summed else n**2),
-        MAX_GROUP_CELLS,
-        "words times groups to weigh",
-        "Keep fewer words: a few hundred common ones are usual.",
-    )
+    remedy = "Keep fewer words: a few hundred common ones are usual."
+    check_limit(k * len(kept), MAX_COUNTS, "words times texts", remedy)
+    weighed = 2**n if summed else n**2
+    check_limit(k * weighed, MAX_GROUP_CELLS, "words times groups to weigh", remedy)
     counts = table.values[kept]
     independent = model == "independent"
     groups: Groups = IndependentGroups(urn, counts) if independent else ScatteredGroups.fit(counts)
