@@ -1,6 +1,6 @@
 """Shakespeare's collaborators: 41 plays against eight dramatists, Henry VI, and Henry VIII.
 
-Usage: shakespeare.py [folder] [planted texts for each power: 10 is quick, 100 takes minutes]
+Usage: shakespeare.py [folder] [planted texts for each power: 10 is quick, 50 takes minutes]
 """
 
 import sys

@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -65,19 +65,26 @@ def read_plays(
     """
     one_of(form, "form", ("all", "verse", "prose"))
     one_of(unit, "unit", ("work", "act", "scene"))
-    files: dict[tuple[str, str], Path] = {}
-    units: dict[tuple[str, str], dict[str, str]] = {}
+    found = []
     for file in tracked(_files(paths), "Reading plays", progress):
         remedy = "Split the file into one for each play."
         check_limit(file.stat().st_size, MAX_PLAY_BYTES, f"bytes in {file}", remedy)
         for script in scripts(file.read_bytes(), str(file)):
             play = (script.author or "unknown", script.title or file.stem)
-            if play in files:
-                raise ValueError(
-                    f"{files[play]} and {file} both hold {quoted([play])}. Read each edition of a "
-                    "play in a call of its own, or give the plays different titles."
-                )
-            files[play], units[play] = file, _units(script, form, unit)
+            found.append((play, file, _units(script, form, unit)))
+    repeated = [play for play, n in Counter(play for play, _, _ in found).items() if n > 1]
+    units = {}
+    for (author, title), file, spoken in found:
+        play = (author, f"{title} ({file.stem})" if (author, title) in repeated else title)
+        if play in units:
+            raise ValueError(f"{file} holds a second {quoted([play])}. Rename or remove one.")
+        units[play] = spoken
+    if repeated:
+        warnings.warn(
+            f"More than one file holds {quoted(repeated)}, so the files' names are added to the "
+            "title. If they are editions of one play, keep only one as a reference.",
+            stacklevel=2,
+        )
     if silent := [play for play in units if not units[play]]:
         problem = f"There is no speech of form={form!r} in {quoted(silent)}"
         if len(silent) == len(units):

@@ -31,11 +31,11 @@ class Script(NamedTuple):
 
 _Path: TypeAlias = tuple[tuple[str, str], ...]  # The type and label of each enclosing division.
 
-# Besides TEI's own elements, these sets hold those of the PlayShakespeare schema.
-_APART = {"stage", "speaker", "head", "note", "fw", "label", "trailer", "figure", "castList"}
+_APART = {"stage", "speaker", "head", "note", "fw", "label", "trailer", "figure"}
+_APART |= {"castList", "set", "epigraph"}
 _PREFERRED = {"reg", "corr", "expan", "lem"}
 _DIVISIONS = {"div", *(f"div{depth}" for depth in range(8))}
-_NAMED_DIVISIONS = {"act", "scene", "prologue", "epilogue"}
+_NAMED_DIVISIONS = {"act", "scene", "prologue", "epilogue"}  # PlayShakespeare's elements.
 _RECITED = {"prologue", "epilogue", "chorus", "induction"}
 _EDITORIAL = {"textual_notes", "machine-generated_castlist", "supplied_by_editor"}
 _APOSTROPHES = frozenset("'’")
@@ -79,18 +79,23 @@ def _bodies(element: Element) -> Iterator[Element]:
 
 
 def _heading(document: Element) -> tuple[str, str]:
-    """The authors, by surname if it is marked, and the first title."""
-    authors = document.findall("teiHeader/fileDesc/titleStmt/author") or document.findall(
-        "authors/author"
-    )
-    names = (_first(a, ".//surname", "persName", "name") or _tidy([a.text or ""]) for a in authors)
-    title = _first(document, "teiHeader/fileDesc/titleStmt/title", "titleStmt/title")
-    return " and ".join(dict.fromkeys(filter(None, names))), title
+    """The authors and the first title."""
+    credits = document.find("teiHeader/fileDesc/titleStmt")
+    if credits is None:
+        authors, title = document.findall("authors/author"), document.find("titleStmt/title")
+    else:
+        authors, title = credits.findall("author"), credits.find("title")
+    names = dict.fromkeys(filter(None, map(_name, authors)))
+    return " and ".join(names), "" if title is None else _tidy(title.itertext())
 
 
-def _first(element: Element, *paths: str) -> str:
-    found = (match for path in paths for match in element.iterfind(path))
-    return next((_tidy(match.itertext()) for match in found), "")
+def _name(author: Element) -> str:
+    """The first form of an author's name, in full: the two Corneilles share a surname."""
+    name = next((child for child in author if child.tag in ("persName", "name")), author)
+    pieces = [name.text or ""]
+    for part in name:
+        pieces += [*(() if part.tag in ("idno", "note") else part.itertext()), part.tail or ""]
+    return " ".join(" ".join(pieces).split())
 
 
 def _tidy(pieces: Iterable[str]) -> str:

@@ -72,13 +72,13 @@ def read(tmp_path):
 def test_units_hold_what_is_spoken_in_the_order_of_the_play(read, options, expected, wrapper):
     texts = read(tei(wrapper.format(ACTS)), **options)
     assert texts.index.names == ["author", "work", "unit"]
-    assert list(texts.loc["Nonym", "The Ferry"].items()) == list(expected.items())
+    assert list(texts.loc["A. Nonym", "The Ferry"].items()) == list(expected.items())
 
 
 def test_the_texts_go_straight_into_count(read):
     counts = mx.count(read(tei(ACTS)), words=["the", "is", "ann", "aside", "patron", "appendix"])
     assert counts.index.names == ["author", "work"]
-    assert counts.loc["Nonym", "The Ferry"].tolist() == [2, 2, 0, 0, 0, 0]
+    assert counts.loc["A. Nonym", "The Ferry"].tolist() == [2, 2, 0, 0, 0, 0]
 
 
 @pytest.mark.parametrize(
@@ -113,7 +113,7 @@ def test_stated_numbers_are_kept_only_if_they_ascend(read, stated, labels):
 
 
 def test_a_play_without_acts_is_one_act(read):
-    assert read(tei(scenes(1, 2)), unit="act").loc["Nonym", "The Ferry"].to_dict() == {
+    assert read(tei(scenes(1, 2)), unit="act").loc["A. Nonym", "The Ferry"].to_dict() == {
         "0": "so\nso"
     }
 
@@ -129,7 +129,7 @@ def test_the_older_folger_schema(read):
         <fw>Running head</fw><lb/><milestone unit="ftln" ana="#prose"/><w>Mud</w></ab></sp>
         </div2></div1>"""
     assert read(tei(body), form="verse", unit="scene").to_dict() == {
-        ("Nonym", "The Ferry", "1.4"): "Earth"
+        ("A. Nonym", "The Ferry", "1.4"): "Earth"
     }
     assert read(tei(body), form="prose").item() == "Mud"
 
@@ -149,10 +149,33 @@ def test_each_play_of_a_volume_or_a_corpus_is_a_work(read):
     part = f"<text><body>{scenes(1)}</body></text>"
     volume = f"<TEI>{HEADER}<text><group>{part}{part}</group></text></TEI>"
     assert read(f"<teiCorpus>{volume}{tei(ACTS, header='')}</teiCorpus>").index.tolist() == [
-        ("Nonym", "The Ferry 1"),
-        ("Nonym", "The Ferry 2"),
+        ("A. Nonym", "The Ferry 1"),
+        ("A. Nonym", "The Ferry 2"),
         ("unknown", "ferry"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("author", "name"),
+    [
+        ("Anon.<idno>Q0</idno>", "Anon."),
+        ("<forename>Pierre</forename><surname>Corneille</surname>", "Pierre Corneille"),
+        ("<persName>Thomas <surname>Corneille</surname></persName><persName/>", "Thomas Corneille"),
+        ("", "unknown"),
+    ],
+)
+def test_authors_are_named_in_full(read, author, name):
+    credits = f"<titleStmt><author>{author}</author></titleStmt>"
+    header = f"<teiHeader><fileDesc>{credits}</fileDesc></teiHeader>"
+    assert read(tei(ACTS, header)).index.tolist() == [(name, "ferry")]
+
+
+def test_plays_of_one_title_are_told_apart_by_their_files(tmp_path):
+    for name in ("folio.xml", "quarto.xml"):
+        (tmp_path / name).write_text(tei(ACTS))
+    with pytest.warns(UserWarning, match="More than one file holds .*'The Ferry'"):
+        texts = mx.read_plays(tmp_path)
+    assert texts["A. Nonym"].index.tolist() == ["The Ferry (folio)", "The Ferry (quarto)"]
 
 
 @pytest.mark.parametrize("encoding", ["utf-16", "iso-8859-1", "windows-1252"])
@@ -200,10 +223,9 @@ def test_bad_paths_are_explained(tmp_path, monkeypatch):
         mx.read_plays(tmp_path)
     with pytest.raises(ValueError, match="paths is empty"):
         mx.read_plays([])
-    for name in ("folio.xml", "quarto.xml"):
-        (tmp_path / name).write_text(tei(ACTS))
-    with pytest.raises(ValueError, match=r"folio\.xml and .*quarto\.xml both hold"):
-        mx.read_plays(tmp_path)
+    (tmp_path / "folio.xml").write_text(tei(ACTS))
+    with pytest.raises(ValueError, match=r"folio\.xml holds a second"):
+        mx.read_plays([tmp_path, tmp_path])
     monkeypatch.setattr(drama, "MAX_PLAY_BYTES", 100)
     with pytest.raises(LimitError, match="past the limit of 100"):
         mx.read_plays(tmp_path)
