@@ -22,8 +22,8 @@ _FOLDS = 8
 _MOST_PASSAGES = 800
 # Real works scatter more along the axes than the projection expects, by a log-normal factor.
 # These are its centre and spread before any work is left out.
-_BETWEEN_PRIOR, _WITHIN_PRIOR = (0.5, 0.7), (0.1, 0.5)
-_HAND_SPREAD = 0.25  # Of one hand's log factor about that of all.
+_BETWEEN_PRIOR, _WITHIN_PRIOR = (0.7, 0.7), (0.1, 0.5)
+_HAND_SPREAD = 0.4  # Of one hand's log factor about that of all.
 _LOG_FACTORS = np.linspace(-4, 5, 91)
 # A text's variance grows as this power of the misfit of its words.
 _MISFIT_POWER = 0.6
@@ -246,7 +246,7 @@ def _left_out(fitted: Projection, sample: Sample) -> tuple[Floats, Floats, Float
     """
     reading, hand = _read(fitted, sample.rates, sample.tokens), sample.hand
     sampling, between, within = fitted.scatter[:, hand]
-    errors = ((reading.scores - fitted.centres[hand]) ** 2).mean(axis=1)
+    errors = _towards_rivals(reading.scores - fitted.centres[hand], hand, fitted.centres)
     works = [
         hand,
         errors / reading.misfit**_MISFIT_POWER,
@@ -254,9 +254,23 @@ def _left_out(fitted: Projection, sample: Sample) -> tuple[Floats, Floats, Float
         between * (sample.tokens**-FADE + fitted.error_excess[hand]),
     ]
     (gaps, by_sampling, by_excess, _), work = sample.departures, sample.work
-    errors = ((gaps @ fitted.axes.T) ** 2).mean(axis=1)
+    errors = _towards_rivals(gaps @ fitted.axes.T, hand[work], fitted.centres)
     passages = [hand[work], errors, sampling[work] * by_sampling, within[work] * by_excess]
     return np.array(works), np.array(passages), reading.misfit
+
+
+def _towards_rivals(errors: Floats, hand: Ints, centres: Floats) -> Floats:
+    """Average the squares of each row's errors along the lines from its hand to the others.
+
+    Those are the errors that move a share, and works scatter most in the ways that hands differ.
+    """
+    lengths = ((centres[:, None] - centres) ** 2).sum(axis=2)[hand]
+    reach = errors @ centres.T
+    along = reach - reach[np.arange(len(hand)), hand, None]
+    # Between hands that coincide any direction serves.
+    anyhow = (errors**2).mean(axis=1, keepdims=True) * (hand[:, None] != np.arange(len(centres)))
+    squares = np.divide(along**2, lengths, out=anyhow, where=lengths > 0)
+    return np.asarray(squares.sum(axis=1) / (len(centres) - 1))
 
 
 def _factors(tried: Floats, worth: Floats, prior: tuple[float, float]) -> tuple[Floats, float]:

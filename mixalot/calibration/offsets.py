@@ -15,6 +15,7 @@ from mixalot.core.chains import smoothed
 from mixalot.core.special import log_sum_exp
 
 _NODES = 192
+_NOISE_SPREAD = 0.4  # Of the log factor by which this text's units scatter more than expected.
 _SEARCH_STEPS, _SEARCH_RATE = 5, 0.05
 
 
@@ -33,7 +34,8 @@ class Scores:
         """The log likelihoods, unit by hand by node, and the log weight of each node."""
         means, variances = self._likely_offsets()
         _, hands, dims = means.shape
-        normals = _even_normals(max(_NODES // len(means) // 2, 8), hands * dims)
+        normals = _even_normals(max(_NODES // len(means) // 2, 8), hands * dims + 1)
+        noise, normals = np.tile(np.exp(_NOISE_SPREAD * normals[:, 0]), len(means)), normals[:, 1:]
         nodes = means[:, None] + np.sqrt(variances)[:, None, :, None] * normals.reshape(
             -1, hands, dims
         )
@@ -41,15 +43,15 @@ class Scores:
         squares = ((nodes[:, None] - means) ** 2).sum(axis=3)
         laid = log_sum_exp(-0.5 * (squares / variances + dims * np.log(variances)).sum(axis=2))
         prior = log_student((nodes**2).sum(axis=2), self.offset_scales, freedom(self.doubt), dims)
-        return self._logs(nodes), prior.sum(axis=1) - laid
+        return self._logs(nodes, noise), prior.sum(axis=1) - laid
 
-    def _logs(self, offsets: Floats) -> Floats:
+    def _logs(self, offsets: Floats, noise: Floats | float = 1.0) -> Floats:
         units, hands, dims = self.gaps.shape
         logs = np.empty((units, hands, len(offsets)))
         for hand in range(hands):
             gaps, moved = self.gaps[:, hand], offsets[:, hand]
             squares = (gaps**2).sum(axis=1)[:, None] - 2 * gaps @ moved.T + (moved**2).sum(axis=1)
-            logs[:, hand] = log_student(squares, self.scales[:, [hand]], self.dof, dims)
+            logs[:, hand] = log_student(squares, self.scales[:, [hand]] * noise, self.dof, dims)
         logs[~self.scored] = 0
         return logs
 

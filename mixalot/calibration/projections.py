@@ -18,9 +18,9 @@ FADE = 0.4
 
 # First guesses for a word of typical rate, which the references then rescale: its excess, and the
 # variance between hands as a multiple of the rate. Both grow as a small power of the rate.
-_USUAL_EXCESS, _USUAL_CONTRAST, _GROWTH = 0.015, 1.5e-4, 0.25
+_USUAL_EXCESS, _USUAL_CONTRAST, _GROWTH = 0.015, 3e-4, 0.6
 # The standard deviation across words of the logarithm of each.
-_EXCESS_SPREAD, _CONTRAST_SPREAD = 1.1, 2.2
+_EXCESS_SPREAD, _CONTRAST_SPREADS = 1.5, ((0, 60), (0.8, 2.2))
 # The same for a word's excess between works, given its excess within them.
 _BETWEEN_SPREAD = 0.8
 # A rate counts up to this many standard deviations above the highest hand's.
@@ -92,23 +92,25 @@ class Projection:
         gaps = (sample.rates - means[sample.hand])[told] / np.sqrt(freedom)[:, None]
         by_work = (gaps, sampling[told], fading[told], freedom)
         if len(sample.passages):
-            within, inner = _excess(*sample.departures, pooled, _USUAL_EXCESS * growth)
+            within, inner = _excess(*sample.departures, pooled, _USUAL_EXCESS * growth, _EXCESS_SPREAD)
             between, outer = _excess(*by_work, pooled, within, _BETWEEN_SPREAD)
             residuals, dof = np.vstack([inner, outer]), freedom.sum() + sample.departures[3].sum()
         else:
-            between, residuals = _excess(*by_work, pooled, _USUAL_EXCESS * growth)
+            between, residuals = _excess(*by_work, pooled, _USUAL_EXCESS * growth, _EXCESS_SPREAD)
             within, dof = between, freedom.sum()
 
         error_sampling, error_excess = weights**2 @ sampling, weights**2 @ fading
         errors = pooled * (error_sampling[:, None] + error_excess[:, None] * between)
-        rates = shrunk_means(means, errors, _USUAL_CONTRAST * growth * pooled, _CONTRAST_SPREAD)
+        # A large contrast is believed only as far as there are works to show that it is steady.
+        spread = np.interp(freedom.sum(), *_CONTRAST_SPREADS)
+        rates = shrunk_means(means, errors, _USUAL_CONTRAST * growth * pooled, spread)
 
         work_tokens = float(np.exp(np.log(sample.tokens).mean()))
         scatter = 1 / tokens + between * work_tokens**-FADE + within * extra(tokens, work_tokens)
-        spread = np.sqrt(pooled * scatter + errors.mean(axis=0))
+        sd = np.sqrt(pooled * scatter + errors.mean(axis=0))
         step = 1 + len(residuals) // _MOST_RESIDUALS
         axes = (
-            whitened_axes((rates[1:] - rates[0]) / spread, residuals[::step], dof / step) / spread
+            whitened_axes((rates[1:] - rates[0]) / sd, residuals[::step], dof / step) / sd
         )
         return cls(rates, floor, between, within, work_tokens, error_sampling, error_excess, axes)
 
@@ -161,7 +163,7 @@ def _excess(
     freedom: Floats,
     rates: Floats,
     guess: Floats,
-    spread: float = _EXCESS_SPREAD,
+    spread: float,
 ) -> tuple[Floats, Floats]:
     """Fit c to `gaps` of variance ``rates * (sampling + c * fading)``, and standardise them."""
     weights = freedom / (sampling / fading + np.median(guess)) ** 2

@@ -26,8 +26,7 @@ MAX_TRACE_CELLS = 100_000
 MODELS = {"switching": Switching, "seam": Seam}
 
 _SHARE_CELLS = 1000
-# Neighbouring units share a subject and so err alike: a run of them tells less than its length.
-_DRIFT = 1.3
+_OFF, _DRIFT = 1.0, 1.0
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -185,12 +184,12 @@ def _scores(table: Table, known: References) -> tuple[Scores, Floats]:
     """Place the units on the axes that suit their usual length, and test the fit of each."""
     scored = table.tokens > 0
     gauge = Gauge.fit(known, rung(2 * np.median(table.tokens[scored])))
-    # An empty unit is read as any other unit, and then ignored.
-    reading = gauge.read(
-        table.values[np.where(scored, np.arange(len(scored)), scored.argmax())], known.used
-    )
+    # An empty unit is read as a copy of another, and then ignored.
+    rows = np.where(scored, np.arange(len(scored)), scored.argmax())
+    reading = gauge.read(table.values[rows], known.used)
     scales, dof = gauge.spread(reading, np.eye(len(known.hands)))
-    _, _, error, between = gauge.variances(reading.tokens)
+    # All that a hand writes here is one long passage, of up to the whole text.
+    _, within, error, between = gauge.variances(np.array([table.tokens.sum() / 2]))
     gaps = reading.scores[:, None] - gauge.projection.centres
-    scores = Scores(gaps, _DRIFT * scales, dof, scored, error + between, gauge.doubts[0])
+    scores = Scores(gaps, _DRIFT * scales, dof, scored, _OFF * (within[0] + error + between), gauge.doubts[0])
     return scores, np.where(scored, gauge.pvalues(reading), np.nan)

@@ -14,7 +14,7 @@ CELLS = 200
 # The prior weight of a share of 0 or 1, in standard errors of the share, and its ceiling. Being
 # proportional to the error, it lets the same fraction of solo texts' intervals reach the end at
 # every length.
-_END_WEIGHT, _MOST_END_WEIGHT = 0.4, 0.12
+_END_WEIGHT, _MOST_END_WEIGHT = 0.4, 0.14
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +67,10 @@ class Verdicts:
     def masses(self, hand: int) -> Floats:
         """The posterior of a hand's share, on the grid."""
         weights = np.exp(self.logs - self.logs.max(axis=(1, 2), keepdims=True))
+        # Each end takes its weight from the shares next to it, so the rest stay uniform.
+        inside = grid(CELLS)[1:-1]
+        taken = np.exp(-inside / self.ends[:, :, :1]) + np.exp((inside - 1) / self.ends[:, :, 1:])
+        weights[:, :, 1:-1] *= (1 - taken).clip(min=0)
         weights[:, :, [0, -1]] *= self.ends * CELLS
         first, second = pairs_of(self.hands)
         masses = weights[:, first == hand].sum(axis=1) + weights[:, second == hand, ::-1].sum(

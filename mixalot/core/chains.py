@@ -16,7 +16,7 @@ from mixalot.core.special import log_sum_exp, normalised
 _FORWARD_CELLS, _SMOOTHING_CELLS = 40_000, 10_000_000
 _NEGLIGIBLE = 1e-16
 # The distribution of a total is a mixture over scenarios and rates, thinned to this many cells.
-_TOTAL_CELLS = 150_000_000
+_TOTAL_CELLS = 30_000_000
 
 
 def switching_rates(units: int) -> tuple[Floats, Floats]:

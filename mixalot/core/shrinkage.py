@@ -8,9 +8,10 @@ from mixalot.core.special import normalised
 # Each word's variance is a first guess times one of these factors.
 _LOG_FACTORS = np.arange(-12, 12.1, 0.75)
 _FACTORS = np.exp(_LOG_FACTORS)
-# Where the words' log factors may centre, and how far that is expected to be from zero.
-_CENTRES = np.arange(-9, 9.1, 0.375)
-_CENTRE_SPREAD = 2.0
+# Where the words' log factors may centre. The prior is Student's t: a few works leave the centre
+# near the guess, where they would otherwise lose every contrast, and many can move it anywhere.
+_CENTRES = np.arange(-9, 9.1, 0.25)
+_CENTRE_SCALE, _CENTRE_DOF = 0.5, 10
 
 # The mean squared correlation between two function words, and the observations it is worth.
 _USUAL_SQUARED_CORRELATION = 0.02
@@ -24,7 +25,8 @@ def pooled_posterior(log_likelihoods: Floats, spread: float) -> Floats:
     """Weigh each word's factors, under a log-normal prior whose centre all the words estimate."""
     likelihoods = normalised(log_likelihoods)
     priors = normalised(-0.5 * ((_LOG_FACTORS[:, None] - _CENTRES) / spread) ** 2, axis=0)
-    support = np.log(likelihoods @ priors).sum(axis=0) - 0.5 * (_CENTRES / _CENTRE_SPREAD) ** 2
+    support = np.log(likelihoods @ priors).sum(axis=0)
+    support -= (_CENTRE_DOF + 1) / 2 * np.log1p((_CENTRES / _CENTRE_SCALE) ** 2 / _CENTRE_DOF)
     weights: Floats = likelihoods * (priors @ normalised(support))
     return weights / weights.sum(axis=1, keepdims=True)
 
