@@ -12,6 +12,7 @@ from mixalot.core.arrays import Floats, Ints, log_domain
 from mixalot.core.changepoints import Band, placements
 from mixalot.core.integers import product, rising
 from mixalot.core.limits import check_exact_size, check_limit
+from mixalot.core.rising_tables import rising_table
 from mixalot.core.special import log_rising
 from mixalot.core.urn import Urn, log_evidence
 
@@ -23,7 +24,7 @@ Matrix: TypeAlias = "Ints | csr_array[np.int64]"
 MAX_LOOKUPS = 200_000_000_000
 MAX_EXACT_SUM_BITS = 20_000_000_000
 
-_TABLE_ENTRIES = 20_000_000
+_TABLE_ENTRIES = 10_000_000
 _CACHED_CELLS = 32_768
 # A word in fewer than this share of the units is cheaper by its pairs of occurrences.
 _SPARSE_BELOW = 0.25
@@ -58,17 +59,12 @@ class UrnScores:
         """Score the segments that end in each span."""
         units, k = self.counts.shape
         tokens = running_totals(np.asarray(self.counts.sum(axis=1)))
-        alphas, kind = np.unique(self.urn.parameters, return_inverse=True)
-        sizes = np.zeros(len(alphas), dtype=np.int64)
-        np.maximum.at(sizes, kind, np.asarray(self.counts.sum(axis=0)) + 1)
-        if sizes.sum() > min(_TABLE_ENTRIES, 10_000 + units * units * k) or self._cancels(tokens):
+        totals = np.asarray(self.counts.sum(axis=0))
+        entries = totals.max() if len(set(self.urn.balls)) == 1 else tokens[-1]
+        if entries > min(_TABLE_ENTRIES, 10_000 + units * units * k) or self._cancels(tokens):
             yield from self._careful_bands(spans)
             return
-        # A stretch of the table for each distinct alpha, and each word's offset into it.
-        table = np.concatenate(
-            [log_rising(a, np.arange(n)) for a, n in zip(alphas, sizes, strict=True)]
-        )
-        offsets = running_totals(sizes)[kind]
+        table, offsets = rising_table(self.urn.parameters, totals)
         spread = np.asarray((self.counts > 0).sum(axis=0)) / units
         rare = (spread < _SPARSE_BELOW) & (units > 100)
         _check_lookups(units, np.where(rare, (spread / _SPARSE_BELOW) ** 2, 1).sum())

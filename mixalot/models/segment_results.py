@@ -11,7 +11,7 @@ from gmpy2 import mpq
 from mixalot.common.arguments import Seed, whole_number
 from mixalot.common.counts import MAX_CELLS, Labels, Table, quoted
 from mixalot.common.results import LN10, Result, counted
-from mixalot.core.arrays import Floats
+from mixalot.core.arrays import Floats, log_domain
 from mixalot.core.changepoints import Changepoints
 from mixalot.core.integers import log_ratio
 from mixalot.core.limits import check_limit
@@ -110,6 +110,7 @@ class Segmentation(Result):
         }
         return pd.DataFrame(columns, pd.RangeIndex(1, len(edges), name="segment"))
 
+    @log_domain
     def sample(
         self, size: int = 1, n_segments: int | None = None, *, rng: Seed = None
     ) -> pd.DataFrame:

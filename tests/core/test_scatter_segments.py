@@ -1,0 +1,60 @@
+"""The quasi-evidence, against a multivariate normal density written out in full."""
+
+import numpy as np
+import pytest
+from scipy.stats import multivariate_normal
+
+from mixalot.core.scatter import Scatter
+from mixalot.core.scatter_segments import ScatterScores
+
+
+@pytest.fixture
+def scatter():
+    rng = np.random.default_rng(0)
+    return Scatter.fit(rng.multinomial(rng.integers(300, 900, 9), rng.dirichlet([20] * 5, 9)))
+
+
+def log_ratio(scores, start, stop, words):
+    """The density of the units' means with a level of their own, over that at level zero."""
+    scatter = scores.scatter
+    tokens = scatter.tokens[start:stop]
+    means = (scatter.residuals[start:stop] / tokens[:, None])[:, words].ravel()
+    between_words = np.linalg.inv(scatter.whitening @ scatter.whitening)[np.ix_(words, words)]
+    own, level = np.diag(1 / tokens), 1 / scores._prior_tokens
+    free, fixed = (
+        multivariate_normal(cov=np.kron(units, between_words)).logpdf(means)
+        for units in (own + level, own)
+    )
+    # The score pays for the words' votes and two more, where the density pays for each word.
+    unpaid = len(words) - scatter.votes[words].sum() - 2
+    return free - fixed + unpaid / 2 * np.log1p(tokens.sum() * level)
+
+
+def test_scores_are_normal_marginal_likelihoods(scatter):
+    scores = ScatterScores(scatter, 5)
+    (_, _, band), (_, _, mirror) = (next(s.bands([(0, 9)])) for s in (scores, scores.reversed()))
+    for i, j in [(0, 9), (0, 1), (2, 7), (8, 9)]:
+        assert band[j - 1, i] == pytest.approx(log_ratio(scores, i, j, np.arange(5)))
+        assert mirror[8 - i, 9 - j] == pytest.approx(band[j - 1, i])
+
+
+def test_a_struck_word_is_integrated_out(scatter):
+    scores = ScatterScores(scatter, 5)
+    value, without = scores.gains(1, 4, 8)
+
+    def gain(words):
+        left, right, whole = (log_ratio(scores, *part, words) for part in [(1, 4), (4, 8), (1, 8)])
+        return left + right - whole
+
+    assert value == pytest.approx(gain(np.arange(5)))
+    assert without == pytest.approx([gain(np.delete(np.arange(5), v)) for v in range(5)])
+
+
+@pytest.mark.parametrize("contrast", [0, 0.3, 2])
+def test_a_change_does_not_inflate_the_scatter(contrast):
+    rng = np.random.default_rng(1)
+    sources = rng.lognormal(0, contrast, (3, 50))
+    sources = np.repeat(sources / sources.sum(axis=1, keepdims=True), 12, axis=0)
+    counts = rng.multinomial(2000, [rng.dirichlet(500 * rates) for rates in sources])
+    # A Dirichlet-multinomial unit of N tokens is worth N (1 + 500) / (N + 500) independent ones.
+    assert Scatter.fit(counts).tokens.mean() == pytest.approx(2000 * 501 / 2500, rel=0.15)

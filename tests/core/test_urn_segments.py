@@ -1,0 +1,38 @@
+"""Each way of scoring segments, against the evidence for one source."""
+
+import numpy as np
+import pytest
+from scipy.sparse import csr_array
+
+from mixalot.core.urn import Urn, log_evidence
+from mixalot.core.urn_segments import UrnScores
+
+ZIPF = 1 / np.arange(1, 41) / (1 / np.arange(1, 41)).sum()
+
+
+def drawn(tokens, units):
+    return np.random.default_rng(0).multinomial(tokens, ZIPF, units)
+
+
+TEXTS = {
+    "dense": drawn(300, 20),
+    "both sides of the switch to pairs": drawn(8, 130),
+    "pairs only, with empty bands": drawn(2, 130) * (np.arange(130) % 60 < 15)[:, None],
+    "too many tokens for a table": drawn(10**9, 5),
+    "one word fills each unit": np.eye(40, dtype=int)[:12] * 15_000,
+}
+
+
+@pytest.mark.parametrize("layout", [np.array, csr_array])
+@pytest.mark.parametrize("urn", [Urn((1,) * 40, 2), Urn(tuple(range(1, 41)), 7)], ids=["a", "a_v"])
+@pytest.mark.parametrize("text", TEXTS)
+def test_bands_hold_the_evidence_of_each_segment(text, urn, layout):
+    n = len(TEXTS[text])
+    spans = [(a, min(a + 17, n)) for a in range(0, n, 17)]
+    scores = UrnScores(layout(TEXTS[text]), urn)
+    for counts, scored in ((TEXTS[text], scores), (TEXTS[text][::-1], scores.reversed())):
+        for a, b, band in scored.bands(spans):
+            assert np.isfinite(band).all()
+            for j in {a + 1, b}:
+                expected = log_evidence(urn, counts[:j][::-1].cumsum(axis=0)[::-1])
+                np.testing.assert_allclose(band[j - a - 1, :j], expected, rtol=1e-12, atol=1e-9)

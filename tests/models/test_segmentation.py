@@ -1,0 +1,239 @@
+"""`segment` as users call it."""
+
+import itertools
+import math
+from fractions import Fraction
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+from scipy.sparse import csr_array
+
+import mixalot as mx
+from tests.checks import AWKWARD, assert_log_matches, assert_presentable
+
+MODELS = ["overdispersed", "independent"]
+TABLES = arrays(int, st.tuples(st.integers(1, 6), st.integers(1, 4)), elements=st.integers(0, 5))
+
+
+def token_by_token(counts, alpha):
+    """The chance of one sequence with these counts, as a product of predictions."""
+    chance, drawn = Fraction(1), 0
+    for count in counts:
+        for seen in range(count):
+            chance *= (alpha + seen) / (alpha * len(counts) + drawn)
+            drawn += 1
+    return chance
+
+
+def planted(lengths, spread=0.7, tokens=1000, words=70, concentration=None, seed=0):
+    rng = np.random.default_rng(seed)
+    sources = rng.lognormal(0, spread, (len(lengths), words)) / np.arange(1, words + 1)
+    rates = np.repeat(sources / sources.sum(axis=1, keepdims=True), lengths, axis=0)
+    if concentration:
+        rates = [rng.dirichlet(concentration * unit) for unit in rates]
+    return rng.multinomial(tokens, rates)
+
+
+@given(TABLES, st.sampled_from(["1/k", "1/2", "3", "1e-9", "1e12"]), st.integers(1, 2))
+def test_independent_model_equals_enumeration_exactly(counts, alpha, min_length):
+    n, used = len(counts), counts[:, counts.any(axis=0)]
+    assume(used.size and n >= min_length)
+    result = mx.segment(
+        counts, alpha=alpha, max_segments=4, min_length=min_length, model="independent"
+    )
+    a = Fraction(1, used.shape[1]) if alpha == "1/k" else Fraction(alpha)
+    joint, numbers = {}, range(1, min(4, n // min_length) + 1)
+    for g in numbers:
+        ways = {c: np.split(used, c) for c in itertools.combinations(range(1, n), g - 1)}
+        evidences = {
+            cuts: math.prod(token_by_token(part.sum(axis=0).tolist(), a) for part in parts)
+            for cuts, parts in ways.items()
+            if min(map(len, parts)) >= min_length
+        }
+        assert result.evidence_given(g).exact() == sum(evidences.values()) / len(evidences)
+        assert_log_matches(
+            result.log10_evidence[g] * math.log(10), result.evidence_given(g).exact()
+        )
+        joint |= {cuts: z / len(evidences) / len(numbers) for cuts, z in evidences.items()}
+    total = sum(joint.values())
+    assert result.evidence.exact() == total
+    assert_log_matches(result.evidence.log, total)
+
+    def chance(event):
+        return float(sum(z for cuts, z in joint.items() if event(cuts)) / total)
+
+    by_number = [chance(lambda cuts, g=g: len(cuts) == g - 1) for g in numbers]
+    by_cut = [chance(lambda cuts, j=j: j in cuts) for j in range(1, n)]
+    assert list(result.n_segments) == pytest.approx(by_number, abs=1e-9)
+    assert list(result.boundaries()) == pytest.approx(by_cut, abs=1e-9)
+    late = chance(lambda cuts: any(j > n // 2 for j in cuts))
+    assert result.cut_within(n // 2, n - 1) == pytest.approx(late, abs=1e-9)
+
+
+@pytest.mark.parametrize("model", MODELS)
+@given(TABLES, st.lists(st.sampled_from([1, 1, 1000, 10**12]), min_size=6, max_size=6))
+def test_any_table_gives_a_coherent_posterior(model, counts, sizes):
+    assume(counts.any())
+    counts = counts * np.array(sizes)[: len(counts), None]
+    with np.errstate(all="raise"):
+        result = mx.segment(counts, model=model)
+        posterior, cuts, best = result.n_segments, result.boundaries(), result.best()
+        assert result.sample(3, rng=0).shape == (3, len(counts) - 1)
+        assert repr(result)
+    assert posterior.sum() == pytest.approx(1)
+    assert cuts.between(0, 1).all()
+    rounding = 1e-9 + 1e-14 * result.log10_evidence.abs().max()  # That of the logs themselves.
+    assert cuts.sum() == pytest.approx(np.arange(len(posterior)) @ posterior, abs=rounding)
+    assert (best["units"].sum(), best["tokens"].sum()) == (len(counts), counts.sum())
+
+
+@pytest.mark.parametrize("words", [5, 70])
+@pytest.mark.parametrize(
+    "lengths", [[1], [2], [3], [30], [1, 1], [1, 2], [3, 3], [2, 2, 2], [10, 1, 10], [40] * 5]
+)
+def test_default_finds_clear_changes_and_no_others(lengths, words):
+    best = mx.segment(planted(lengths, spread=1.2, words=words, seed=3)).best()
+    assert list(best["units"]) == lengths
+
+
+@pytest.mark.parametrize("tokens", [1000, np.geomspace(5, 50_000, 30).astype(int)])
+def test_only_the_independent_model_divides_mere_scatter(tokens):
+    texts = [planted([30], tokens=tokens, concentration=300, seed=seed) for seed in range(50)]
+    whole = {m: sum(mx.segment(t, model=m).n_segments[1] > 0.5 for t in texts) for m in MODELS}
+    assert whole["overdispersed"] >= 45
+    assert whole["independent"] <= 5
+
+
+def test_a_burst_of_one_word_is_not_a_source():
+    counts = planted([30])
+    counts[12, 40] += 400
+    assert mx.segment(counts).n_segments[1] > 0.99
+
+
+@pytest.mark.parametrize("spread", [0, 0.2])
+def test_rare_and_unused_words_leave_the_default_verdict(spread):
+    counts = planted([15, 15], spread)
+    rare = np.random.default_rng(0).poisson(np.linspace(0, 0.2, 500), (30, 500))
+    plain, padded = mx.segment(counts), mx.segment(np.hstack([counts, rare]))
+    assert (plain.log10_gain > 0) == (spread > 0)
+    assert padded.log10_gain == pytest.approx(plain.log10_gain, rel=0.25)
+
+
+def test_empty_units_leave_the_default_verdict_and_share_a_cut():
+    counts = planted([4, 4], spread=0.3)
+    plain, gapped = mx.segment(counts), mx.segment(np.insert(counts, [0, 4, 8], 0, axis=0))
+    assert list(gapped.log10_evidence) == pytest.approx(list(plain.log10_evidence))
+    assert list(gapped.boundaries()[[4, 5]]) == pytest.approx([plain.boundaries()[3] / 2] * 2)
+    assert "No listed word, and so no evidence, in: 0, 5, 10" in repr(gapped)
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_layout_and_word_order_do_not_matter(model):
+    counts = planted([80, 70], tokens=12, words=200)
+    expected = mx.segment(counts, model=model).to_frame()
+    for same in (csr_array(counts), counts[:, ::-1], np.pad(counts, [(0, 0), (3, 0)])):
+        pd.testing.assert_frame_equal(mx.segment(same, model=model).to_frame(), expected, rtol=1e-9)
+
+
+def test_prior_on_the_number():
+    counts = [[3, 1], [1, 3], [2, 2]]
+    flat = mx.segment(counts, model="independent")
+    z = [flat.evidence_given(g).exact() for g in (1, 2, 3)]
+    for prior in ([3, 0, 1, 5], {3: 0.1, 1: "3/10"}):  # Three units cannot make four segments.
+        result = mx.segment(counts, max_segments=4, model="independent", prior=prior)
+        assert result.evidence.exact() == (3 * z[0] + z[2]) / 4
+        assert result.n_segments[1] == pytest.approx(float(3 * z[0] / (3 * z[0] + z[2])))
+        assert result.boundaries(2).equals(flat.boundaries(2))
+
+
+def test_draws_are_labelled_and_reproducible():
+    units = pd.DataFrame([[3, 1], [1, 3], [2, 2], [0, 4]], index=list("abcd"))
+    result = mx.segment(units, model="independent")
+    draws = result.sample(20_000, rng=0)
+    assert draws.equals(result.sample(20_000, rng=0))
+    assert draws.mean().to_dict() == pytest.approx(result.boundaries().to_dict(), abs=0.015)
+    assert (result.sample(50, n_segments=3, rng=0).sum(axis=1) == 2).all()
+
+
+def test_influence_is_the_factor_with_each_word_struck():
+    units = pd.DataFrame(planted([3, 3, 2], words=4, tokens=60), columns=list("wxyz"))
+
+    def factor(table):
+        left, right, whole = (mx.evidence(table[i:j].sum()) for i, j in [(1, 3), (3, 6), (1, 6)])
+        return left.log10 + right.log10 - whole.log10
+
+    found = mx.segment(units, model="independent").influence(2, first=1, last=5)
+    assert found.value == pytest.approx(factor(units))
+    expected = {word: factor(units.drop(columns=word)) for word in units}
+    assert found.to_frame()["without"].to_dict() == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_influence_names_the_word_that_changed(model):
+    means = np.full((20, 30), 30)
+    means[12:, 9] = 120
+    counts = np.random.default_rng(0).poisson(means)
+    found = mx.segment(counts, model=model).influence()
+    assert found.quantity.endswith("after 11")
+    assert found.to_frame().index[0] == 9
+
+
+def test_summary_says_when_max_segments_binds():
+    counts = planted([5] * 4)
+    assert "pressed against max_segments=3" in repr(mx.segment(counts, max_segments=3))
+    assert not mx.segment(counts).pressed
+    assert not mx.segment(counts[4:6]).pressed  # There is no room for a third.
+
+
+def test_default_says_why_it_has_no_exact_value():
+    with pytest.raises(ValueError, match=r"quasi-evidence.*independent"):
+        mx.segment(planted([5])).evidence.exact()
+
+
+@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("lengths", [[1], [2, 2]])
+def test_results_are_presentable(model, lengths):
+    index = pd.MultiIndex.from_product([[AWKWARD], range(sum(lengths))])
+    units = pd.DataFrame(planted(lengths, words=2), index, [AWKWARD, "b"])
+    result = mx.segment(units, model=model)
+    assert_presentable(result)
+    assert_presentable(mx.segment_sensitivity(units))
+    mx.plots.segment_numbers(result.n_segments).figure.canvas.draw()
+    if len(lengths) > 1:
+        assert_presentable(result.influence((AWKWARD, 1)))
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda x: mx.segment(0 * x), "No listed word"),
+        (lambda x: mx.segment(x, model="hmm"), "unknown"),
+        (lambda x: mx.segment(x, max_segments=0), "max_segments"),
+        (lambda x: mx.segment(x, min_length=5), "min_length=5"),
+        (lambda x: mx.segment(x, prior=[1, 1]), "a weight for each number"),
+        (lambda x: mx.segment(x, prior={0: 1}), "weight to 0 segments"),
+        (lambda x: mx.segment(x, prior={1: 2, 2: -1}), "zero or more"),
+        (lambda x: mx.segment(x, prior={6: 1}), "from 1 to 4"),
+        (lambda x: mx.segment(x).best(5), "more than the 4"),
+        (lambda x: mx.segment(x).cut_within(2, 1), "Swap"),
+        (lambda x: mx.segment(x).cut_within(0, 9), "labels 0 units"),
+        (lambda x: mx.segment(x).influence(3), "a unit on each side"),
+        (lambda x: mx.segment_sensitivity(x, alphas="1/k"), "list of priors"),
+    ],
+)
+def test_bad_input_is_explained(call, message):
+    with pytest.raises(ValueError, match=message):
+        call(planted([4]))
+
+
+def test_oversized_work_is_refused():
+    with pytest.raises(mx.LimitError, match="units"):
+        mx.segment(np.ones((50_001, 2), int))
+    with pytest.raises(mx.LimitError, match="sum over cuts"):
+        mx.segment(np.ones((20_000, 2), int), max_segments=200)
+    with pytest.raises(mx.LimitError, match="exact"):
+        mx.segment(planted([300]), model="independent").evidence.exact()
