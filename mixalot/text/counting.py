@@ -103,6 +103,15 @@ def count(
         raise ValueError("Headings and sentences are found in running text, not in tokens.")
     if not (tokens or fold):
         raise ValueError("fold=False is for your own tokens: pass each text as a list of them.")
+    if (
+        isinstance(words, Sequence | pd.Index)
+        and not isinstance(words, str | bytes)
+        and OTHER in words
+    ):
+        words, other = (
+            [word for word in words if word != OTHER],
+            True,
+        )  # An earlier table's columns.
     coder = Coder(feature, tokens, fold, strip_accents)
     cut = _cutter(coder, size, remainder, heading)
     columns = (

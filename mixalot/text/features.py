@@ -1,7 +1,7 @@
 """A text as an array of numbered symbols: its words, its characters, or their lengths."""
 
 from array import array
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain
 from numbers import Integral
 from typing import Any, NamedTuple
@@ -11,7 +11,7 @@ import pandas as pd
 
 from mixalot.core.arrays import Ints
 from mixalot.text.pieces import LONGEST_REPEATED, Pieces, pieces_of
-from mixalot.text.tokens import fold, pattern, tokenise
+from mixalot.text.tokens import fold, pattern, tokenise, tokenise_each
 
 FEATURES = ("words", "characters", "letters", "word-lengths", "sentence-lengths")
 
@@ -52,7 +52,7 @@ class Coder:
         self.spelt = feature in ("characters", "letters")
         self.names = ["", " "]  # The end of a text, and the space after a word.
         self._numbers = {" ": _SPACE}
-        self._packed = _Memo(self._pack)
+        self._packed: dict[Any, bytes] = {}
 
     def read(self, texts: Sequence[Any]) -> Stream:
         """Turn texts, or lists of tokens, into symbols."""
@@ -108,7 +108,7 @@ class Coder:
     def _encode(self, texts: Sequence[Any]) -> tuple[Ints, Ints]:
         """The symbols of all the texts, and the position at which each text starts or ends."""
         distinct, codes, edges = _pieces_of_tokens(texts) if self.tokens else pieces_of(texts)
-        packed = list(map(self._packed.__getitem__, distinct))
+        packed = self._pack(distinct)
         table = np.frombuffer(b"".join(packed), dtype=np.int64)
         sizes = np.fromiter(map(len, packed), dtype=np.int64) // table.itemsize
         offsets = sizes.cumsum() - sizes
@@ -118,19 +118,29 @@ class Coder:
         sources += np.arange(len(sources))
         return table[sources], starts[edges]
 
-    def _pack(self, piece: Any) -> bytes:
-        """The symbols of one piece or token, as the bytes of an array."""
+    def _pack(self, pieces: list[Any]) -> list[bytes]:
+        """The symbols of each piece or token, as the bytes of an array."""
+        known = self._packed
+        new = [piece for piece in pieces if piece not in known]
         if self.tokens:
-            words = [self._fold(str(piece))]
-        elif piece.isalpha():
-            words = [piece.decode()]
+            found = [[self._fold(str(token))] for token in new]
         else:
-            words = tokenise(piece.decode(errors="surrogatepass"), strip_accents=self.strip_accents)
-        if self.spelt:
-            words = [character for word in words for character in _characters(word + " ")]
-        elif self.feature != "words":
-            words = [str(len(_characters(word.replace("'", "")))) for word in words]
-        return array("q", self._number(words)).tobytes()
+            plain = [piece for piece in new if piece.isalpha()]
+            rest = [piece for piece in new if not piece.isalpha()]
+            decoded = [piece.decode(errors="surrogatepass") for piece in rest]
+            found = [[word.decode()] for word in plain] + tokenise_each(decoded, self.strip_accents)
+            new = plain + rest
+        for piece, words in zip(new, found, strict=True):
+            if self.spelt:
+                words = [character for word in words for character in _characters(word + " ")]
+            elif self.feature != "words":
+                words = [str(len(_characters(word.replace("'", "")))) for word in words]
+            known[piece] = array("q", self._number(words)).tobytes()
+        packed = list(map(known.__getitem__, pieces))
+        for piece in () if self.tokens else new:
+            if len(piece) > LONGEST_REPEATED:
+                del known[piece]
+        return packed
 
     def _fold(self, token: str) -> str:
         return fold(token, strip_accents=self.strip_accents) if self.folded else token
@@ -143,19 +153,6 @@ class Coder:
                 self.names.append(name)
             numbers.append(self._numbers[name])
         return numbers
-
-
-class _Memo(dict[Any, bytes]):
-    """A cache whose hits cost one look-up and no call."""
-
-    def __init__(self, function: Callable[[Any], bytes]) -> None:
-        self.function = function
-
-    def __missing__(self, piece: Any) -> bytes:
-        packed = self.function(piece)
-        if not isinstance(piece, bytes) or len(piece) <= LONGEST_REPEATED:
-            self[piece] = packed
-        return packed
 
 
 def _pieces_of_tokens(texts: Sequence[Sequence[Any]]) -> Pieces:

@@ -15,15 +15,15 @@ from mixalot.core.arrays import Bools, Floats
 from mixalot.text.sheets import Cell, is_blank, is_number
 
 _LEVELS = ("author", "work", "unit")
-# Headings under which numbers are labels, not counts.
+_PARTS = ("unit", "chapter", "verse", "act", "scene")
+# Headings under which numbers may be labels, not counts.
 _LABEL_NAME = re.compile(
     r"author|work|unit|text|title|file|document|doc|paper|essay|book|chapter|verse|play|act|scene"
     r"|letter|section|sample|block|year|date|id|index|number|no\.|nr\.?|#|.*[_ ](id|no\.?|number)",
     re.IGNORECASE,
 )
-_TOTAL_NAME = re.compile(
-    r"(grand |row |column )?total[es]?( words| tokens)?:?|sum|summe|somme|gesamt", re.IGNORECASE
-)
+_TOTAL_NAME = re.compile(r"(grand |row |column )?total[es]?( words| tokens)?:?", re.IGNORECASE)
+_SUM_NAME = re.compile(r"sum|summe|somme|gesamt", re.IGNORECASE)  # Also words: Latin has "sum".
 
 
 def table_of(rows: list[list[Cell]], blank_is_zero: bool) -> tuple[NDArray[Any], list[int], bool]:
@@ -83,18 +83,26 @@ def sorted_columns(cells: NDArray[Any]) -> tuple[list[int], list[int]]:
     depth = int(first_is_label)
     while 0 < depth < len(names) - 1 and (textual[depth] or named[depth]):
         depth += 1
+    last = names[depth - 1].lower()
+    expected = last in _PARTS or (last == "work" and names[depth - 2].lower() == "author")
+    if depth > 1 and all(map(is_number, cells[1:, depth - 1])) and not expected:
+        raise _label_or_word(names, depth)
     late = [i for i in range(depth, len(names)) if textual[i]]
     labels = [*range(depth), *(i for i in late if _LABEL_NAME.fullmatch(names[i]))]
     if not labels:
-        raise ValueError(
-            f"The numbers under {names[0]!r} could be labels or counts. Pass labels=1 if they "
-            "name the texts, or labels=0 if the texts have no names."
-        )
+        raise _label_or_word(names, 1)
     if remarks := [names[i] for i in late if i not in labels]:
         warnings.warn(f"Columns with no counts are left out: {quoted(remarks)}.", stacklevel=4)
     if len(labels) > depth:
         labels.sort(key=lambda i: names[i].lower() != "author")
     return labels, [i for i in range(depth, len(names)) if not textual[i]]
+
+
+def _label_or_word(names: list[str], depth: int) -> ValueError:
+    return ValueError(
+        f"The numbers under {names[depth - 1]!r} could be labels or counts. Pass labels={depth} "
+        f"if they are labels, or labels={depth - 1} if they are counts."
+    )
 
 
 def _is_text(column: NDArray[Any]) -> bool:
@@ -130,10 +138,11 @@ def without_total(values: Floats, labels: Sequence[Sequence[Any]]) -> Bools:
         names = [str(label) for label in labels[row]]
         given = ~np.isnan(values[row])
         excess = (2 * values[row] - np.nansum(values, axis=0))[given]
-        named = any(map(_TOTAL_NAME.fullmatch, names))
+        adds_up = len(values) > 2 and not excess.any()
+        named = any(_TOTAL_NAME.fullmatch(n) or (adds_up and _SUM_NAME.fullmatch(n)) for n in names)
         # Under any other name, a sum is taken for a total only if chance cannot explain it.
-        unmistakable = len(values) > 2 and np.log1p(np.abs(values[row, given])).sum() > 20
-        if (excess >= 0).all() if named else (unmistakable and not excess.any()):
+        unmistakable = adds_up and np.log1p(np.abs(values[row, given])).sum() > 20
+        if (excess >= 0).all() if named else unmistakable:
             if excess.any() or not named:
                 warnings.warn(f"{quoted(names)} is taken for a total, and left out.", stacklevel=4)
             keep[row] = False

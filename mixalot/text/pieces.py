@@ -40,14 +40,15 @@ def pieces_of(texts: Sequence[str]) -> Pieces:
     encoded = [join_broken_words(text).encode(errors="surrogatepass") for text in texts]
     data = b"\0".join([b"", *encoded, bytes(8)]).translate(_TO_PIECES)
     inside = np.frombuffer(data, dtype=np.uint8) != 0
-    starts, ends = np.flatnonzero(inside[1:] != inside[:-1]).reshape(-1, 2).T + 1
-    lengths = ends - starts
-    # The eight bytes from each position on, as one integer.
-    windows: Ints = np.ndarray(len(data) - 7, dtype="<i8", buffer=data, strides=(1,))
+    changes = np.flatnonzero(inside[1:] != inside[:-1])
+    starts, lengths = changes[::2] + 1, changes[1::2] - changes[::2]
+    # The eight bytes from each position on.
+    windows = np.ndarray(len(data) - 7, dtype="S8", buffer=data, strides=(1,))
 
     def bytes_from(offset: int, which: Ints | slice) -> Ints:
-        left = np.minimum(lengths[which] - offset, _STEP)
-        return windows[starts[which] + offset] & _FIRST_BYTES[left]
+        eights: Ints = windows[offset:][starts[which]].view("<i8")
+        eights &= _FIRST_BYTES.take(lengths[which] - offset, mode="clip")
+        return eights
 
     # A piece's first bytes are its key. Longer ones are told apart a few bytes at a time, and
     # take negative keys that nothing else has.
@@ -62,6 +63,8 @@ def pieces_of(texts: Sequence[str]) -> Pieces:
         longer = longer[lengths[longer] > offset]
     keys[longer] = -(offset * len(keys) + longer)
     codes, examples = number_rows([keys])
-    spans = zip(starts[examples].tolist(), ends[examples].tolist(), strict=True)
+    spans = zip(
+        starts[examples].tolist(), (starts[examples] + lengths[examples]).tolist(), strict=True
+    )
     borders = np.cumsum([0, *(len(text) + 1 for text in encoded)])
     return Pieces([data[start:end] for start, end in spans], codes, starts.searchsorted(borders))

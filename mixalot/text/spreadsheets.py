@@ -120,9 +120,8 @@ def _frame(
     if labels is None and not stylo:
         naming, counting = sorted_columns(cells)
     else:
-        naming, counting = map(
-            list, np.split(np.arange(cells.shape[1]), [1 if stylo else labels or 0])
-        )
+        columns, depth = list(range(cells.shape[1])), 1 if labels is None else labels
+        naming, counting = columns[:depth], columns[depth:]
     if not counting:
         raise ValueError("No column holds counts.")
     words, body, line = tidy_words(cells[0, counting]), cells[1:, counting], line[1:, counting]

@@ -33,20 +33,22 @@ _ITALICS = (
     r"(?![\p{L}\p{M}_])|_'_?|'_"
 )
 
+_GREEK_WORDS = r"[α-ω][α-ω\p{M}]*(?:[ \0]+[α-ω][α-ω\p{M}]*){0,999}"
 # In decomposed Greek: U+0300 grave, U+0301 acute, U+0342 circumflex, U+0313 smooth breathing.
-_GREEK_MARKS = str.maketrans(
-    "\u0300\u0302\u0303\u0311", "\u0301\u0342\u0342\u0342", "\u0304\u0306\u0323"
-)
+_GREEK_MARKS = {
+    "\u0300": "\u0301",
+    **dict.fromkeys("\u0302\u0303\u0311", "\u0342"),  # Other shapes of the circumflex.
+    **dict.fromkeys("\u0304\u0306\u0323", ""),  # Length marks, and the dot of a doubtful letter.
+}
 _GREEK_RULES = (
     (r"ρ\u0313ρ\u0314?", "ρρ"),
-    # A smooth breathing where none can stand is an elision mark.
-    (
-        r"(?<=[βγδζθκλμνξπρστφχψ])\u0313|(?<!(?<![\p{L}\p{M}])[αεηιουω]{1,2})\u0313(?![\p{L}\p{M}])",
-        "'",
-    ),
+    # A smooth breathing where none can stand is an elision mark: after a consonant, or at the end
+    # of a word that is more than one vowel or diphthong.
+    (r"\u0313(?<=[βγδζθκλμνξπρστφχψ].)", "'"),
+    (r"\u0313(?![α-ω\p{M}])(?<!(?<![α-ω\p{M}])[αεηιουω]{1,2}.)", "'"),
     (r"([\u0301\u0342])([\u0308\u0313\u0314])", r"\2\1"),
-    (r"([\u0301\u0342][α-ω\u0308\u0313\u0314\u0345]*)\u0301", r"\1"),  # Thrown back by an enclitic.
-    (r"(?<=\p{L}\p{M}*)σ(?!\p{M}*\p{L})", "ς"),
+    (r"\u0301(?<=[\u0301\u0342][α-ω\p{M}]*.)", ""),  # A second accent is an enclitic's.
+    (r"σ(?!\p{M}*[α-ω])(?<=[α-ω]\p{M}*.)", "ς"),
 )
 
 
@@ -79,11 +81,21 @@ def tokenise(text: str, *, strip_accents: bool = False) -> list[str]:
     >>> tokenise("Καὶ ἄνθρωπόϲ τιϲ") == tokenise("καί ἄνθρωπος τις")
     True
     """
-    text = fold(join_broken_words(text), strip_accents=strip_accents)
+    return pattern(_WORD).findall(_prepared(join_broken_words(text), strip_accents))
+
+
+def tokenise_each(pieces: list[str], strip_accents: bool) -> list[list[str]]:
+    """Tokenise many short strings, which hold no NUL or line end, folding them in one pass."""
+    folded = _prepared("\0".join(pieces), strip_accents).split("\0")
+    return list(map(pattern(_WORD).findall, folded[: len(pieces)]))
+
+
+def _prepared(text: str, strip_accents: bool) -> str:
+    text = fold(text, strip_accents=strip_accents)
     if "_" in text:
-        text = pattern(_ITALICS).sub(lambda match: match[0].replace("_", ""), text)
-        text = fold(text)  # The parts of a word may now be one.
-    return pattern(_WORD).findall(text)
+        # The parts of a word that are joined here are folded again, as one.
+        text = fold(pattern(_ITALICS).sub(lambda match: match[0].replace("_", ""), text))
+    return text
 
 
 def join_broken_words(text: str) -> str:
@@ -103,7 +115,7 @@ def fold(text: str, *, strip_accents: bool = False) -> str:
         )
     text = unicodedata.normalize("NFD", "".join(map(_fold_character, text)))
     text = text.replace("i\u0307", "i")  # The Turkish capital İ leaves its dot behind.
-    text = pattern(r"[α-ω][α-ω\p{M}]*").sub(lambda word: _fold_greek(word[0]), text)
+    text = pattern(_GREEK_WORDS).sub(lambda words: _fold_greek(words[0]), text)
     if strip_accents:
         text = pattern(r"[\u0300-\u036f\u1dc0-\u1dff]").sub("", text)
     return unicodedata.normalize("NFC", text)
@@ -123,8 +135,9 @@ def _fold_character(character: str) -> str:
     return plain if plain == character else "".join(map(_fold_character, plain))
 
 
-def _fold_greek(word: str) -> str:
-    word = word.translate(_GREEK_MARKS)
+def _fold_greek(words: str) -> str:
+    for mark, replacement in _GREEK_MARKS.items():
+        words = words.replace(mark, replacement)
     for source, replacement in _GREEK_RULES:
-        word = pattern(source).sub(replacement, word)
-    return word
+        words = pattern(source).sub(replacement, words)
+    return words

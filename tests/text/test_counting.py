@@ -57,6 +57,11 @@ def test_list_entries_are_folded_but_keep_their_spelling():
     assert row("ἡ ἤ", ["ἡ", "ἤ"], strip_accents=True) == {"ἡ": 2}
 
 
+def test_the_columns_of_one_table_count_another():
+    first = mx.count(["the other one"], 1, other=True)
+    assert row("one other or more", first.columns) == {"one": 1, "(other)": 3}
+
+
 def test_the_longest_phrase_takes_its_words():
     words = ["as", "as well", "as well as", "to-day"]
     counts = row("As well as you; as well to-day as ever as", words, other=True)

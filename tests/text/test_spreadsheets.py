@@ -73,6 +73,7 @@ def test_words_that_look_like_something_else_stay_words(read):
     counts = read("paper," + ",".join(words) + "\n55,9,1,1,1,1,1,1,1")
     assert list(counts) == words
     assert counts.index.tolist() == [55]
+    assert list(read("text,sum,ut,ne\nx,90,5,2")) == ["sum", "ut", "ne"]
 
 
 @pytest.mark.parametrize(
@@ -91,6 +92,7 @@ def test_words_that_look_like_something_else_stay_words(read):
         (";a;b\nx;12.000;1", "decimal="),
         (",a,b\nx,3.125,1.375", "decimal="),
         ("by,a\n55,1", "labels=1"),
+        ("title,year,a\nx,1787,1", "'year'.*labels=2"),
         ("text,a\nx,1,2\ny,3,4", "no header"),
         (STYLO, "stylo.*lengths="),
         ('"A_x" "B_y"\n"the" 5 4\n', "stylo.*lengths="),
