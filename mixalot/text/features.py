@@ -122,13 +122,15 @@ class Coder:
         """The symbols of each piece or token, as the bytes of an array."""
         known = self._packed
         new = [piece for piece in pieces if piece not in known]
+        found: Iterable[list[str]]  # Lazy: many live lists would wake the garbage collector.
         if self.tokens:
-            found = [[self._fold(str(token))] for token in new]
+            found = ([self._fold(str(token))] for token in new)
         else:
             plain = [piece for piece in new if piece.isalpha()]
             rest = [piece for piece in new if not piece.isalpha()]
             decoded = [piece.decode(errors="surrogatepass") for piece in rest]
-            found = [[word.decode()] for word in plain] + tokenise_each(decoded, self.strip_accents)
+            whole = ([word.decode()] for word in plain)
+            found = chain(whole, tokenise_each(decoded, self.strip_accents))
             new = plain + rest
         for piece, words in zip(new, found, strict=True):
             if self.spelt:

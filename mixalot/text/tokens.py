@@ -1,6 +1,7 @@
 """The one tokeniser: it finds words, and folds away what differs only in encoding."""
 
 import unicodedata
+from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -84,10 +85,10 @@ def tokenise(text: str, *, strip_accents: bool = False) -> list[str]:
     return pattern(_WORD).findall(_prepared(join_broken_words(text), strip_accents))
 
 
-def tokenise_each(pieces: list[str], strip_accents: bool) -> list[list[str]]:
+def tokenise_each(pieces: list[str], strip_accents: bool) -> Iterator[list[str]]:
     """Tokenise many short strings, which hold no NUL or line end, folding them in one pass."""
     folded = _prepared("\0".join(pieces), strip_accents).split("\0")
-    return list(map(pattern(_WORD).findall, folded[: len(pieces)]))
+    return map(pattern(_WORD).findall, folded[: len(pieces)])
 
 
 def _prepared(text: str, strip_accents: bool) -> str:
