@@ -55,7 +55,9 @@ def power_after_55(isaiah):
     for kind in (mx.Profile.fixed, mx.Profile.hierarchical):
         profiles = {name: kind(chapters) for name, chapters in halves.items()}
         for name, options in (settings | {"default": {}}).items():
-            table = mx.segment_power(halves["40-66"], profiles, after=55, rng=0, **options)
+            table = mx.segment_power(
+                halves["40-66"], profiles, after=55, rng=0, progress=False, **options
+            )
             rows[kind.__name__, name] = table[["power", "lower", "upper", "false_alarms"]].iloc[0]
     return pd.DataFrame(rows).T.rename_axis(["chapters planted from", "model"])
 

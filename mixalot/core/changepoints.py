@@ -97,7 +97,7 @@ class Changepoints:
         """The log evidence for 1 to `most` segments."""
         n = int(self.counted.sum())
         ways = [math.log(placements(n, g, self.min_length)) for g in range(1, self.most + 1)]
-        return self._forward[1:, -1] - np.array(ways)
+        return np.subtract(self._forward[1:, -1], ways)
 
     def cut_probabilities(self, weights: Floats) -> Floats:
         """The probability of each cut, when 1 to `most` segments have probabilities `weights`."""

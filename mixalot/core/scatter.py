@@ -2,7 +2,7 @@
 
 The measure is the difference between neighbours. A change of source touches one such difference,
 where it would touch every deviation from the mean, and the differences that look like changes
-are set aside. The constants were chosen on half of the authors of the accuracy benchmark.
+are set aside. benchmarks/bench_segment_accuracy.py measures what the constants achieve.
 """
 
 from dataclasses import dataclass, replace
@@ -54,6 +54,8 @@ class Scatter:
         Each unit's standardised departure from the text's rates, times its `tokens`.
     whitening : array
         The symmetric matrix that takes the correlation between words out of the `residuals`.
+    spacing : float
+        The tokens from one occurrence of a word to its next, averaged over the `votes`.
     """
 
     words: Ints
@@ -61,6 +63,7 @@ class Scatter:
     tokens: Floats
     residuals: Floats
     whitening: Floats
+    spacing: float
 
     @classmethod
     def fit(cls, counts: Matrix) -> Self:
@@ -70,7 +73,7 @@ class Scatter:
         words, votes = _frequent_words(totals)
         filled = sizes > 0
         if filled.sum() < 2 or not len(words):
-            return cls(words[:0], votes[:0], sizes * 1.0, np.zeros((len(sizes), 0)), np.eye(0))
+            return cls(words[:0], votes[:0], sizes * 1.0, np.zeros((len(sizes), 0)), np.eye(0), 0)
         remedy = "Join neighbouring units, or keep fewer words."
         check_limit(len(sizes) * len(words), MAX_WEIGHED_CELLS, "cells of frequent words", remedy)
         cells = dense(counts[:, words])[filled].astype(float)
@@ -92,7 +95,7 @@ class Scatter:
         tokens[filled] = lengths * worth
         cells -= lengths[:, None] * (worth @ cells / tokens.sum())
         residuals[filled] = cells * worth[:, None] * scale
-        return cls(words, votes, tokens, residuals, whitening)
+        return cls(words, votes, tokens, residuals, whitening, votes @ (1 / rates) / votes.sum())
 
 
 def _frequent_words(totals: Ints) -> tuple[Ints, Floats]:
@@ -207,7 +210,7 @@ class _Stretches:
     def _excesses(self) -> Floats:
         """The estimate of :math:`s` from each pair of neighbours alone."""
         mean_square = np.diff(self._standard, axis=0) ** 2 @ self.votes / self.votes.sum()
-        return np.asarray(mean_square - self._sampling) / 2
+        return np.asarray((mean_square - self._sampling) / 2)
 
     @cached_property
     def _median_excess(self) -> float:
@@ -219,7 +222,8 @@ class _Stretches:
     def _calm(self) -> Bools:
         """Which neighbours differ by no more than scatter."""
         usual = self._sampling + 2 * self._median_excess
-        calm = self._sampling + 2 * self._excesses < (_JUMP + _MARGIN / self.votes.sum()) * usual
+        jump = (_JUMP + _MARGIN / self.votes.sum()) * usual
+        calm: Bools = self._sampling + 2 * self._excesses < jump
         calm[list(self.changes)] = False
         return calm
 

@@ -21,6 +21,7 @@ _LONG_TEXT = 16_000
 # The scatter is only estimated, which a handful of words cannot average out: a segment pays for
 # this many more.
 _SPARE_WORDS = 2
+_PRODUCT_ROWS = 96
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,15 +43,18 @@ class ScatterScores:
         return replace(self, scatter=replace(self.scatter, tokens=tokens, residuals=residuals))
 
     def bands(self, spans: Iterable[tuple[int, int]]) -> Iterator[Band]:
-        """Score the segments that end in each span, by one matrix product a band."""
+        """Score the segments that end in each span, from the inner products of running sums."""
         scatter = self.scatter
         sums = np.zeros((len(scatter.tokens) + 1, len(scatter.words)))
         np.cumsum(scatter.residuals @ scatter.whitening, axis=0, out=sums[1:])
         norms = np.einsum("ij,ij->i", sums, sums)
         tokens = np.append(0, scatter.tokens.cumsum())
+        top, products = 0, np.zeros((0, 0))
         for a, b in spans:
-            squares = (-2 * sums[a + 1 : b + 1]) @ sums[:b].T
-            squares += norms[a + 1 : b + 1, None]
+            if b > top + len(products):  # A thin product is slow, so one serves several bands.
+                top, stop = a, max(b, a + _PRODUCT_ROWS)
+                products = (-2 * sums[a + 1 : stop + 1]) @ sums[:stop].T
+            squares = products[a - top : b - top, :b] + norms[a + 1 : b + 1, None]
             squares += norms[:b]
             lengths = np.abs(tokens[a + 1 : b + 1, None] - tokens[:b])
             yield a, b, self._score(squares, lengths, scatter.votes.sum())
@@ -80,7 +84,6 @@ class ScatterScores:
         return worth * math.sqrt(max(self.scatter.votes.sum() + _SPARE_WORDS, _FEWEST_WORDS))
 
     def _score(self, squares: Floats, tokens: Floats, words: float | Floats) -> Floats:
-        growth = 1 + tokens / self._prior_tokens
-        return squares / (2 * self._prior_tokens) / growth - (words + _SPARE_WORDS) / 2 * np.log(
-            growth
-        )
+        # Counts are far from normal until a word is expected once, so no segment counts as shorter.
+        total = np.maximum(tokens, self.scatter.spacing) + self._prior_tokens
+        return (squares / total - (words + _SPARE_WORDS) * np.log(total / self._prior_tokens)) / 2

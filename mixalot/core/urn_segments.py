@@ -88,7 +88,8 @@ class UrnScores:
     @log_domain
     def gains(self, start: int, cut: int, stop: int) -> tuple[float, Floats]:
         """The log factor for a `cut` in one segment, with all words and without each in turn."""
-        left, right = (self.counts[i:j].sum(axis=0) for i, j in ((start, cut), (cut, stop)))
+        left = np.asarray(self.counts[start:cut].sum(axis=0))
+        right = np.asarray(self.counts[cut:stop].sum(axis=0))
         parts, signs = np.array([left, right, left + right]), np.array([1, 1, -1])
         value = float(signs @ log_evidence(self.urn, parts))
         if parts.shape[1] == 1:

@@ -48,7 +48,7 @@ class Segmentation(Result):
     @property
     def k(self) -> int:
         """The number of words that occur in the text."""
-        return self._table.matrix.shape[1]
+        return len(self._table.columns)
 
     @property
     def n_segments(self) -> "pd.Series[float]":
@@ -150,7 +150,7 @@ class Segmentation(Result):
                 f"{self._label(start)} to {self._label(stop - 1)}. It needs a unit on each side."
             )
         value, without = self._sums.scores.gains(start, cut, stop)
-        counts = self._table.matrix[start:stop].sum(axis=0)
+        counts = np.asarray(self._table.matrix[start:stop].sum(axis=0))
         quantity = f"log10 factor for a cut after {self._label(cut - 1)}"
         return Influence.of(quantity, value / LN10, self._table.columns, counts, without / LN10)
 
@@ -200,7 +200,7 @@ class Segmentation(Result):
     @cached_property
     def _log_joint(self) -> Floats:
         log_prior = [log_ratio(weight.numerator, weight.denominator) for weight in self._prior]
-        return self._sums.log_evidence + np.array(log_prior)
+        return np.add(self._sums.log_evidence, log_prior)
 
     @cached_property
     def _exact(self) -> ExactSegments | None:
@@ -222,7 +222,7 @@ class Segmentation(Result):
                 f"n_segments={n_segments} is more than the {most} summed over. Raise "
                 "max_segments, if the text has units enough."
             )
-        return (np.arange(1, most + 1) == n_segments).astype(float)
+        return np.asarray(np.arange(1, most + 1) == n_segments, dtype=float)
 
     def _label(self, position: int) -> str:
         return quoted([self._table.rows[position]])

@@ -47,7 +47,7 @@ def segment(
     max_segments : int
         The largest number of segments. Numbers that the units cannot fill are left out.
     min_length : int
-        The fewest units in a segment.
+        The fewest units in a segment. The default model counts only those that hold a token.
     model : {"overdispersed", "independent"}
         The default lets the rates scatter and drift within a source, and gives a quasi-evidence.
         ``"independent"`` draws a segment's tokens independently. It has an exact evidence, but

@@ -46,8 +46,8 @@ class SegmentSensitivity(Result):
     def cuts(self, n_segments: int | None = None) -> pd.DataFrame:
         """List the cuts that are more likely than not at some alpha; ``stable`` if at all."""
         chances = self.boundaries(n_segments)
-        likely = chances.to_numpy() > 0.5
-        return chances.assign(stable=likely.all(axis=1))[likely.any(axis=1)]
+        votes = (chances.to_numpy() > 0.5).sum(axis=1)
+        return chances.assign(stable=votes == len(self._results)).iloc[np.flatnonzero(votes)]
 
     def summary(self) -> str:
         """State the number of segments at each alpha, and which cuts stay put."""

@@ -56,8 +56,9 @@ def cut_strip(boundaries: "pd.Series[Any] | pd.DataFrame", ax: "Axes | None" = N
     dots = []
     for i, column in enumerate(values.T):
         seen = column > 0.005
-        ax.vlines(x[seen], 0, column[seen], color=colour(i), linewidth=1.6)
-        dots += ax.plot(x[seen], column[seen], marker(i), color=colour(i), markersize=4)
+        places = x[seen] + 0.6 * ((i + 0.5) / table.shape[1] - 0.5)
+        ax.vlines(places, 0, column[seen], color=colour(i), linewidth=1.6)
+        dots += ax.plot(places, column[seen], marker(i), color=colour(i), markersize=4)
     peaks, named = values.max(axis=1), [-len(table)]
     for j in np.argsort(-peaks, kind="stable")[:8]:
         if peaks[j] > 0.2 and np.abs(j - named).min() > len(table) / 25:

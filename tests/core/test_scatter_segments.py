@@ -38,6 +38,13 @@ def test_scores_are_normal_marginal_likelihoods(scatter):
         assert mirror[8 - i, 9 - j] == pytest.approx(band[j - 1, i])
 
 
+def test_scores_do_not_depend_on_the_bands():
+    scores = ScatterScores(Scatter.fit(np.random.default_rng(0).poisson(9, (210, 6))), 6)
+    _, _, whole = next(scores.bands([(0, 210)]))
+    for a, b, band in scores.bands((a, a + 7) for a in range(0, 210, 7)):
+        np.testing.assert_allclose(band, whole[a:b, :b], atol=1e-9)
+
+
 def test_a_struck_word_is_integrated_out(scatter):
     scores = ScatterScores(scatter, 5)
     value, without = scores.gains(1, 4, 8)

@@ -108,6 +108,12 @@ def test_only_the_independent_model_divides_mere_scatter(tokens):
     assert whole["independent"] <= 5
 
 
+@pytest.mark.parametrize("lengths", [[600], [250, 350]])
+def test_chance_runs_of_rare_words_in_verses_are_not_sources(lengths):
+    best = mx.segment(csr_array(planted(lengths, tokens=10, words=3000))).best()
+    assert list(best["units"]) == pytest.approx(lengths, abs=5)
+
+
 def test_a_burst_of_one_word_is_not_a_source():
     counts = planted([30])
     counts[12, 40] += 400
