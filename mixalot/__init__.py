@@ -1,8 +1,82 @@
 """Exact Bayesian evidence on count data."""
 
-from mixalot import plots
+from mixalot import datasets, plots
+from mixalot.calibration.attribution import Attribution, attribute, attribution_table
+from mixalot.calibration.blend_trials import blend_power
+from mixalot.calibration.ceilings import Ceiling, ceiling
+from mixalot.calibration.detections import length_needed, verdict
+from mixalot.calibration.measurements import MeasuredShare
+from mixalot.calibration.segment_trials import segment_power
+from mixalot.calibration.tracing import Trace, trace
+from mixalot.calibration.verification import Verification, verify
+from mixalot.calibration.verify_trials import verify_power
 from mixalot.core.limits import LimitError
+from mixalot.models.blending import Blend, BlendShare, blend
 from mixalot.models.evidences import Evidence, evidence
+from mixalot.models.groupings import Grouping, group
+from mixalot.models.influences import Influence
+from mixalot.models.latent_classes import LatentClasses, latent_class
+from mixalot.models.maps import score_maps
+from mixalot.models.profiles import Profile
+from mixalot.models.segment_results import Segmentation
+from mixalot.models.segmentation import segment
+from mixalot.models.sensitivity import SegmentSensitivity, segment_sensitivity
+from mixalot.models.share_tables import leave_one_out, share_table
 from mixalot.models.shares import Share
+from mixalot.text import wordlists
+from mixalot.text.counting import count
+from mixalot.text.descriptions import Components, distances, principal_components, richness
+from mixalot.text.drama import read_plays
+from mixalot.text.files import read_corpus
+from mixalot.text.spreadsheets import read_counts
+from mixalot.text.tokens import tokenise
 
-__all__ = ["Evidence", "LimitError", "Share", "evidence", "plots"]
+__all__ = [
+    "Attribution",
+    "Blend",
+    "BlendShare",
+    "Ceiling",
+    "Components",
+    "Evidence",
+    "Grouping",
+    "Influence",
+    "LatentClasses",
+    "LimitError",
+    "MeasuredShare",
+    "Profile",
+    "SegmentSensitivity",
+    "Segmentation",
+    "Share",
+    "Trace",
+    "Verification",
+    "attribute",
+    "attribution_table",
+    "blend",
+    "blend_power",
+    "ceiling",
+    "count",
+    "datasets",
+    "distances",
+    "evidence",
+    "group",
+    "latent_class",
+    "leave_one_out",
+    "length_needed",
+    "plots",
+    "principal_components",
+    "read_corpus",
+    "read_counts",
+    "read_plays",
+    "richness",
+    "score_maps",
+    "segment",
+    "segment_power",
+    "segment_sensitivity",
+    "share_table",
+    "tokenise",
+    "trace",
+    "verdict",
+    "verify",
+    "verify_power",
+    "wordlists",
+]

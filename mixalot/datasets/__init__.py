@@ -1,1 +1,8 @@
 """Count tables of public editions, shipped with the package."""
+
+from mixalot.datasets.bibles import bible, bible_books, pentateuch
+from mixalot.datasets.dramas import play_years, plays
+from mixalot.datasets.federalist_papers import federalist
+from mixalot.datasets.letters import paul
+
+__all__ = ["bible", "bible_books", "federalist", "paul", "pentateuch", "play_years", "plays"]
