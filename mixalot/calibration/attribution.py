@@ -8,14 +8,16 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from mixalot.calibration.gauges import Gauge, Reading, References, pairs_of, rung
+from mixalot.calibration.gauges import Gauge, Reading, rung
 from mixalot.calibration.measurements import MeasuredShare, moments, quantiles
+from mixalot.calibration.references import References
 from mixalot.calibration.verdicts import CELLS, Verdicts
 from mixalot.common.arguments import one_of, probability
 from mixalot.common.counts import Counts, Labels, Table, as_table, as_text, quoted
 from mixalot.common.loops import tracked
 from mixalot.common.results import LN10, Result, counted
 from mixalot.core.arrays import Bools, Floats, Ints, log_domain
+from mixalot.core.edges import pairs_of
 from mixalot.models.influences import Influence
 from mixalot.models.shares import tails
 
@@ -119,14 +121,12 @@ class Attribution(Result):
         shown = frame.sort_values(["mean", "probability"], ascending=False).head(8)
         lines = [f"Attribution of {counted(self.tokens, 'token')} among {len(self.hands)} hands"]
         lines += [
-            f"  {hand} alone: probability {p:.3f}; share {mean:.2f} (90%: {low:.2f} to {high:.2f})"
+            f"  {hand}: probability {p:.3f} alone; share {mean:.2f} (90%: {low:.2f}-{high:.2f})"
             for hand, p, mean, _, low, high in shown.itertuples()
         ]
         first, second = pairs.index[pairs.argmax()]
         which = f", most likely by {first} and {second}" if len(pairs) > 1 else ""
-        lines.append(
-            f"  joint work: probability {pairs.sum():.3f} (prior {self.prior_joint:g}){which}"
-        )
+        lines.append(f"  joint: probability {pairs.sum():.3f} (prior {self.prior_joint:g}){which}")
         if self.fits_none:
             lines.append(
                 f"The text fits none of them (p = {self.fit_pvalue:.2g}): suspect another author, "
@@ -159,7 +159,6 @@ class Attribution(Result):
         return Verdicts.of(self._gauge, self._reading)
 
 
-@log_domain
 def attribute(
     text: Counts, references: Mapping[Any, Counts], *, prior_joint: float = 0.1
 ) -> Attribution:
@@ -207,7 +206,6 @@ def attribute(
     )
 
 
-@log_domain
 def attribution_table(
     texts: Counts,
     references: Mapping[Any, Counts],
@@ -253,13 +251,7 @@ def attribution_table(
     numbers = np.full((len(table.rows), len(hands) + 6), np.nan)
     best = np.full(len(table.rows), len(hands))
     for gauge, rows in tracked(tasks, "Batches of texts", progress):
-        reading = gauge.read(table.values[rows], known.used)
-        verdicts = Verdicts.of(gauge, reading)
-        (alone, pairs), masses = verdicts.probabilities(prior), verdicts.masses(0)
-        mean, variance = moments(masses)
-        share = [mean, np.sqrt(variance), quantiles(masses, levels)]
-        numbers[rows] = np.column_stack([alone, pairs.sum(axis=1), *share, gauge.pvalues(reading)])
-        best[rows] = verdicts.alone.argmax(axis=1)
+        numbers[rows], best[rows] = _rows(gauge, table.values[rows], known.used, prior, levels)
     *measured, pvalues = numbers.T
     names = hand_index([*hands, None]).to_numpy()
     columns = [*measured, names[best], pvalues, pvalues < FITS_NONE_BELOW, table.tokens]
@@ -280,6 +272,20 @@ def _candidates(references: Mapping[Any, Counts], reserved: list[str]) -> Refere
             "name. Rename it in references, or leave it out if it is not one author."
         )
     return known
+
+
+@log_domain
+def _rows(
+    gauge: Gauge, counts: Ints, used: Bools, prior: float, levels: Floats
+) -> tuple[Floats, Ints]:
+    """The numbers in a table's rows, and the position of each row's best hand."""
+    reading = gauge.read(counts, used)
+    verdicts = Verdicts.of(gauge, reading)
+    (alone, pairs), masses = verdicts.probabilities(prior), verdicts.masses(0)
+    mean, variance = moments(masses)
+    share = [mean, np.sqrt(variance), quantiles(masses, levels)]
+    numbers = np.column_stack([alone, pairs.sum(axis=1), *share, gauge.pvalues(reading)])
+    return numbers, verdicts.alone.argmax(axis=1)
 
 
 def _batches(rows: Ints, hands: int) -> list[Ints]:

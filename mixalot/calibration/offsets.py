@@ -1,7 +1,7 @@
 """How far each hand, in this one text, lies from its references.
 
 That offset is common to all of a hand's units, so many units do not average it away. It is
-integrated out over a fixed set of nodes, laid where the text makes offsets likely.
+integrated out, with the scale of the units' scatter, over nodes laid where the text makes it likely.
 """
 
 from dataclasses import dataclass
@@ -10,12 +10,12 @@ import numpy as np
 from scipy.special import ndtri
 
 from mixalot.calibration.gauges import freedom, log_student
-from mixalot.core.arrays import Bools, Floats
+from mixalot.core.arrays import Bools, Floats, log_domain
 from mixalot.core.chains import smoothed
 from mixalot.core.special import log_sum_exp
 
-_NODES = 192
-_NOISE_SPREAD = 0.4  # Of the log factor by which this text's units scatter more than expected.
+_NODES = 160
+_NOISE_SPREAD = 0.3  # Of the log factor by which this text's units scatter more than expected.
 _SEARCH_STEPS, _SEARCH_RATE = 5, 0.05
 
 
@@ -30,6 +30,7 @@ class Scores:
     offset_scales: Floats  # Squared, for each hand.
     doubt: float  # The variance of their logarithm.
 
+    @log_domain
     def scenarios(self) -> tuple[Floats, Floats]:
         """The log likelihoods, unit by hand by node, and the log weight of each node."""
         means, variances = self._likely_offsets()

@@ -92,7 +92,9 @@ class Projection:
         gaps = (sample.rates - means[sample.hand])[told] / np.sqrt(freedom)[:, None]
         by_work = (gaps, sampling[told], fading[told], freedom)
         if len(sample.passages):
-            within, inner = _excess(*sample.departures, pooled, _USUAL_EXCESS * growth, _EXCESS_SPREAD)
+            within, inner = _excess(
+                *sample.departures, pooled, _USUAL_EXCESS * growth, _EXCESS_SPREAD
+            )
             between, outer = _excess(*by_work, pooled, within, _BETWEEN_SPREAD)
             residuals, dof = np.vstack([inner, outer]), freedom.sum() + sample.departures[3].sum()
         else:
@@ -109,9 +111,7 @@ class Projection:
         scatter = 1 / tokens + between * work_tokens**-FADE + within * extra(tokens, work_tokens)
         sd = np.sqrt(pooled * scatter + errors.mean(axis=0))
         step = 1 + len(residuals) // _MOST_RESIDUALS
-        axes = (
-            whitened_axes((rates[1:] - rates[0]) / sd, residuals[::step], dof / step) / sd
-        )
+        axes = whitened_axes((rates[1:] - rates[0]) / sd, residuals[::step], dof / step) / sd
         return cls(rates, floor, between, within, work_tokens, error_sampling, error_excess, axes)
 
     @cached_property

@@ -9,9 +9,10 @@ import numpy as np
 import pandas as pd
 
 from mixalot.calibration.attribution import FITS_NONE_BELOW, hand_index
-from mixalot.calibration.gauges import Gauge, References, rung
+from mixalot.calibration.gauges import Gauge, rung
 from mixalot.calibration.measurements import MeasuredShare
 from mixalot.calibration.offsets import Scores
+from mixalot.calibration.references import References
 from mixalot.common.arguments import one_of
 from mixalot.common.counts import Counts, Labels, Table, as_table, quoted
 from mixalot.common.results import Result, counted
@@ -26,7 +27,6 @@ MAX_TRACE_CELLS = 100_000
 MODELS = {"switching": Switching, "seam": Seam}
 
 _SHARE_CELLS = 1000
-_OFF, _DRIFT = 1.0, 1.0
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -72,7 +72,7 @@ class Trace(Result):
 
     @log_domain
     def share(self, hand: Hashable) -> MeasuredShare:
-        """The distribution of the share of the tokens that `hand` wrote, to about 0.001."""
+        """The distribution of the share of the tokens that `hand` wrote, on a grid of 0.001."""
         ends = np.round(self._tokens.cumsum() / self._tokens.sum() * _SHARE_CELLS).astype(np.int64)
         sizes = np.diff(ends, prepend=0)
         step = np.gcd.reduce(sizes)
@@ -137,7 +137,6 @@ class Trace(Result):
         return writers.clip(0, 1), switches.clip(0, 1)
 
 
-@log_domain
 def trace(units: Counts, references: Mapping[Any, Counts], *, model: str = "switching") -> Trace:
     r"""Find which of several known hands wrote each unit of a text.
 
@@ -180,6 +179,7 @@ def trace(units: Counts, references: Mapping[Any, Counts], *, model: str = "swit
     return Trace(known.hands, model, table.rows, table.tokens, pvalues, assignments)
 
 
+@log_domain
 def _scores(table: Table, known: References) -> tuple[Scores, Floats]:
     """Place the units on the axes that suit their usual length, and test the fit of each."""
     scored = table.tokens > 0
@@ -188,8 +188,11 @@ def _scores(table: Table, known: References) -> tuple[Scores, Floats]:
     rows = np.where(scored, np.arange(len(scored)), scored.argmax())
     reading = gauge.read(table.values[rows], known.used)
     scales, dof = gauge.spread(reading, np.eye(len(known.hands)))
-    # All that a hand writes here is one long passage, of up to the whole text.
+    # All that a hand writes here is one long passage.
     _, within, error, between = gauge.variances(np.array([table.tokens.sum() / 2]))
+    # With full freedom, an idle hand would move in to explain another's changes of subject. Each
+    # unit's own scale still allows for the whole offset.
+    offsets = (within[0] + error + between) / len(known.hands)
     gaps = reading.scores[:, None] - gauge.projection.centres
-    scores = Scores(gaps, _DRIFT * scales, dof, scored, _OFF * (within[0] + error + between), gauge.doubts[0])
+    scores = Scores(gaps, scales, dof, scored, offsets, gauge.doubts[0])
     return scores, np.where(scored, gauge.pvalues(reading), np.nan)

@@ -5,9 +5,10 @@ from typing import Self
 
 import numpy as np
 
-from mixalot.calibration.gauges import Gauge, Reading, log_student, pairs_of
+from mixalot.calibration.gauges import Gauge, Reading, log_student
 from mixalot.calibration.measurements import grid
 from mixalot.core.arrays import Floats
+from mixalot.core.edges import pairs_of
 from mixalot.core.special import log_sum_exp, normalised
 
 CELLS = 200

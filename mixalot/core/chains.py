@@ -15,8 +15,8 @@ from mixalot.core.special import log_sum_exp, normalised
 
 _FORWARD_CELLS, _SMOOTHING_CELLS = 40_000, 10_000_000
 _NEGLIGIBLE = 1e-16
-# The distribution of a total is a mixture over scenarios and rates, thinned to this many cells.
-_TOTAL_CELLS = 30_000_000
+# The distribution of a total is a mixture over scenarios and rates, thinned evenly to this size.
+_TOTAL_CELLS, _FEWEST_STATES = 30_000_000, 32
 
 
 def switching_rates(units: int) -> tuple[Floats, Floats]:
@@ -96,7 +96,7 @@ class Switching:
         """The probability that the `sizes` of a hand's units add up to 0, 1, 2 and so on."""
         scenario, rate, weight = self._states
         units, hands, _ = self.logs.shape
-        most = max(_TOTAL_CELLS // (units * hands * (int(sizes.sum()) + 1)), 8)
+        most = max(_TOTAL_CELLS // (units * hands * (int(sizes.sum()) + 1)), _FEWEST_STATES)
         if len(weight) > most:
             evenly = np.searchsorted(weight.cumsum(), (np.arange(most) + 0.5) / most)
             kept, repeats = np.unique(evenly, return_counts=True)
