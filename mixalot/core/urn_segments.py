@@ -26,6 +26,7 @@ MAX_EXACT_SUM_BITS = 20_000_000_000
 
 _TABLE_ENTRIES = 10_000_000
 _CACHED_CELLS = 32_768
+_PAIRS_AT_ONCE = 4_000_000
 # A word in fewer than this share of the units is cheaper by its pairs of occurrences.
 _SPARSE_BELOW = 0.25
 # The careful formula costs about this many table look-ups a word.
@@ -135,7 +136,7 @@ class _Pairs:
         columns.sort_indices()
         words = np.repeat(np.arange(len(offsets)), np.diff(columns.indptr))
         # An occurrence is a word in a unit. They are listed word by word.
-        self.unit, self.totals = columns.indices, running_totals(columns.data)
+        self.unit, self.totals = columns.indices.astype(np.int64), running_totals(columns.data)
         self.first, self.offset = columns.indptr[words], offsets[words]
         self.by_unit = np.argsort(self.unit, kind="stable")
         self.bounds = running_totals(np.bincount(self.unit, minlength=counts.shape[0]))
@@ -143,10 +144,23 @@ class _Pairs:
 
     def advance(self, a: int, b: int) -> Floats:
         """Give the band of the ends after `a` up to `b`, which must follow the band before."""
-        late = self.by_unit[self.bounds[a] : self.bounds[b]]
+        late, step = self.by_unit[self.bounds[a] : self.bounds[b]], 1 + _PAIRS_AT_ONCE // b
+        grid = np.zeros((b - a) * b)
+        for start in range(0, len(late), step):
+            ends, starts, changes = self._differences(late[start : start + step])
+            grid += np.bincount((ends - a) * b + starts, changes, len(grid))
+        band: Floats = grid.reshape(b - a, b)[:, ::-1].cumsum(axis=1)[:, ::-1]
+        band[0, :a] += self.last_row
+        for row in range(1, b - a):  # Several times faster than cumsum down a short axis.
+            band[row] += band[row - 1]
+        self.last_row = band[-1]
+        return band
+
+    def _differences(self, late: Ints) -> tuple[Ints, Ints, Floats]:
+        """Pair each `late` occurrence with those of its word so far: two units and a difference."""
         partners = late - self.first[late] + 1
         stops = partners.cumsum()
-        early = np.arange(partners.sum()) + np.repeat(late + 1 - stops, partners)
+        early = np.arange(stops[-1]) + np.repeat(late + 1 - stops, partners)
         # What the late occurrence adds to a segment that starts at the early one.
         index = np.repeat(self.totals[late] + self.offset[late], partners) - self.totals[early]
         added = np.repeat(self.totals[late + 1] - self.totals[late], partners)
@@ -154,14 +168,7 @@ class _Pairs:
         changes = steps.copy()
         changes[:-1] -= steps[1:]
         changes[stops - 1] = steps[stops - 1]
-        cells = np.repeat((self.unit[late] - a) * b, partners) + self.unit[early]
-        grid = np.bincount(cells, changes, (b - a) * b).reshape(b - a, b)
-        band: Floats = grid[:, ::-1].cumsum(axis=1, dtype=float)[:, ::-1]
-        band[0, :a] += self.last_row
-        for row in range(1, b - a):  # Several times faster than cumsum down a short axis.
-            band[row] += band[row - 1]
-        self.last_row = band[-1]
-        return band
+        return np.repeat(self.unit[late], partners), self.unit[early], changes
 
 
 @dataclass(frozen=True, eq=False)

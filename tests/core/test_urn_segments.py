@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
+from mixalot.core import urn_segments
 from mixalot.core.urn import Urn, log_evidence
 from mixalot.core.urn_segments import UrnScores
 
@@ -26,7 +27,8 @@ TEXTS = {
 @pytest.mark.parametrize("layout", [np.array, csr_array])
 @pytest.mark.parametrize("urn", [Urn((1,) * 40, 2), Urn(tuple(range(1, 41)), 7)], ids=["a", "a_v"])
 @pytest.mark.parametrize("text", TEXTS)
-def test_bands_hold_the_evidence_of_each_segment(text, urn, layout):
+def test_bands_hold_the_evidence_of_each_segment(text, urn, layout, monkeypatch):
+    monkeypatch.setattr(urn_segments, "_PAIRS_AT_ONCE", 1000)
     n = len(TEXTS[text])
     spans = [(a, min(a + 17, n)) for a in range(0, n, 17)]
     scores = UrnScores(layout(TEXTS[text]), urn)
