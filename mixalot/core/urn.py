@@ -88,6 +88,25 @@ def log_evidence(urn: Urn, counts: Ints) -> Floats:
     return np.where(counts[:, ~present].any(axis=1), -np.inf, terms.sum(axis=1))
 
 
+@log_domain
+def log_evidence_without_each(urn: Urn, counts: Ints) -> Floats:
+    """Compute `log_evidence` for each row with each word in turn struck from it and from the urn.
+
+    It is NaN where the urn would be left empty.
+    """
+
+    def log_weight(a: Floats, n: Ints) -> Floats:
+        return log_rising(a, n) if urn.step else np.log(a) * n
+
+    present = urn.parameters > 0
+    words = log_weight(np.where(present, urn.parameters, 1.0), counts)
+    others = np.array([(urn.total - balls) / urn.scale or np.nan for balls in urn.balls])
+    norms = log_weight(others, counts.sum(axis=1, keepdims=True) - counts)
+    impossible = (counts > 0) & ~present
+    ruled_out = impossible.sum(axis=1, keepdims=True) > impossible
+    return np.where(ruled_out, -np.inf, words.sum(axis=1, keepdims=True) - words) - norms
+
+
 def exact_evidence(urn: Urn, counts: Ints) -> mpq:
     """Compute the probability of one sequence with these `counts`, exactly."""
     tokens = int(counts.sum())

@@ -1,6 +1,6 @@
 """A text as a blend of known hands, under a stated model."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -17,7 +17,7 @@ from mixalot.core.arrays import Floats
 from mixalot.core.blends import BlendSum
 from mixalot.core.distributions import Distribution
 from mixalot.core.limits import check_limit
-from mixalot.core.urn import Urn
+from mixalot.core.urn import Urn, log_evidence_without_each
 from mixalot.models.evidences import Evidence, urn_evidence
 from mixalot.models.influences import Influence
 from mixalot.models.profiles import Profile, matched
@@ -80,13 +80,13 @@ class BlendShare(Share):
 
     def influence(self, *, progress: bool = True) -> Influence:
         """Find which words decide the mean share, by doing the blend again without each."""
-        return _influence(
-            f"Mean share of {self.hand}",
-            lambda total: total.floats.share(self._position).mean,
-            self._sum,
-            self._words,
-            progress,
-        )
+        without = np.full(len(self._words), np.nan)
+        for word in tracked(range(len(without)), "Words", progress):
+            rest = self._sum.without_word(word)
+            if all(urn.total for urn in rest.urns):  # A hand left with no words has no rates.
+                without[word] = rest.floats.share(self._position).mean
+        quantity = f"Mean share of {self.hand}"
+        return Influence.of(quantity, self.mean(), self._words, self._sum.counts, without)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -121,7 +121,8 @@ class Blend(Result):
 
     def log10_bayes_factor(self, hand: Hashable, against: Hashable) -> float:
         """The Bayes factor of `hand` alone against another hand alone."""
-        factor = self._contest(hand, against)(self._sum)
+        alone: list[float] = self._sum.log_alone.tolist()
+        factor = (alone[self._position(hand)] - alone[self._position(against)]) / LN10
         if np.isnan(factor):
             raise ValueError(
                 f"Neither {hand!r} nor {against!r} could have written the text alone: each has a "
@@ -135,10 +136,15 @@ class Blend(Result):
             self.evidence.log - self._sum.without_hand(self._position(hand)).log_evidence
         ) / LN10
 
-    def influence(self, hand: Hashable, against: Hashable, *, progress: bool = True) -> Influence:
+    def influence(self, hand: Hashable, against: Hashable) -> Influence:
         """Find which words decide the Bayes factor of `hand` alone against another hand alone."""
+        value, counts = self.log10_bayes_factor(hand, against), self._sum.counts
+        first, second = (
+            log_evidence_without_each(self._sum.urns[self._position(name)], counts[None])[0]
+            for name in (hand, against)
+        )
         quantity = f"log10 Bayes factor, {hand} against {against}"
-        return _influence(quantity, self._contest(hand, against), self._sum, self._words, progress)
+        return Influence.of(quantity, value, self._words, counts, (first - second) / LN10)
 
     def summary(self) -> str:
         """State each share, and whether the blend beats the best single hand."""
@@ -173,10 +179,6 @@ class Blend(Result):
 
     def _position(self, hand: Hashable) -> int:
         return one_of(hand, "hand", self.hands)
-
-    def _contest(self, hand: Hashable, against: Hashable) -> Callable[[BlendSum], float]:
-        first, second = self._position(hand), self._position(against)
-        return lambda total: (float(total.log_alone[first]) - float(total.log_alone[second])) / LN10
 
 
 def blend(text: Counts, profiles: Mapping[Any, Profile], *, prior: Alpha = 1) -> Blend:
@@ -225,18 +227,3 @@ def share_prior(prior: Any, hands: Sequence[Hashable]) -> Urn:
     what = "tokens' worth of prior on the shares"
     check_limit(float(sum(alpha)), MAX_PRIOR_TOKENS, what, "Use a weaker prior.")
     return Urn.dirichlet(alpha)
-
-
-def _influence(
-    quantity: str,
-    measure: Callable[[BlendSum], float],
-    total: BlendSum,
-    words: Labels,
-    progress: bool,
-) -> Influence:
-    without = np.full(len(words), np.nan)
-    for word in tracked(range(len(words)), "Words", progress):
-        rest = total.without_word(word)
-        if all(urn.total for urn in rest.urns):  # A hand left with no words has no rates.
-            without[word] = measure(rest)
-    return Influence.of(quantity, measure(total), words, total.counts, without)

@@ -252,6 +252,22 @@ def test_influence_is_the_result_with_each_word_struck_from_the_list():
     assert factor.to_frame()["contribution"].abs().is_monotonic_decreasing
 
 
+@given(blends(most=9, words=4).filter(lambda case: len(case[0]) > 1))
+def test_influence_on_a_factor_holds_for_any_profiles(case):
+    counts, hands, prior = case
+    table = blended(*case).influence(0, 1).to_frame()
+    for v in range(len(counts)):
+        rest = [(kind, values[:v] + values[v + 1 :]) for kind, values in hands]
+        expected = blended(counts[:v] + counts[v + 1 :], rest, prior).log10_bayes_factor(0, 1)
+        assert table.loc[v, "without"] == pytest.approx(expected, abs=1e-9)
+
+
+def test_influence_finds_the_one_word_that_rules_a_hand_out():
+    profiles = {"H": PAIR["H"], "M": mx.Profile.fixed(M * [0, 1, 1], pseudocount=0)}
+    table = mx.blend(TEXT, profiles).influence("H", "M").to_frame()
+    assert table["contribution"].to_dict() == {"upon": np.inf, "by": 0, "on": 0}
+
+
 @pytest.mark.parametrize("profiles", [PAIR, hierarchical(40), PAIR | {"J": mx.Profile.fixed(TEXT)}])
 def test_a_share_behaves_like_a_scipy_distribution(profiles):
     share = mx.blend(TEXT, profiles).share("M")
