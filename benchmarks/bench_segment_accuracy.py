@@ -158,7 +158,7 @@ def main():
     legend = "% solos divided / splices divided / cuts on the true unit"
     show(f"Other authors: {legend}", novel_rows(MAIN, others, 600))
     show("Tuning authors", novel_rows(MAIN, TUNING, 300))
-    show("All authors", novel_rows(MAIN, TUNING | others, 600))
+    show("All authors", novel_rows([*MAIN, (30, 500, 70)], TUNING | others, 600))
     show("Other authors, other settings", novel_rows(OTHERS, others, 200))
     show("Federalist papers", federalist_rows(np.random.default_rng(0)))
     show("Simulated: % with every cut right", simulated_rows(np.random.default_rng(0)))

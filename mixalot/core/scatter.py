@@ -30,7 +30,8 @@ _PRIOR_STEPS = 3
 # A sum of squares over d words is a change, not scatter, past this multiple of d plus the margin:
 # between two neighbours, and between the two sides of a cut.
 _JUMP, _CLEAR, _MARGIN = 2, 3, 16
-# Drift is allowed for in full once this share of the variance is more than sampling explains.
+# Drift is allowed for in full once this share of the variance is more than sampling explains,
+# and real neighbours are as many as imagined ones.
 _PROSE_SHARE = 0.25
 # A burst lies this many standard deviations above the median of the stretches within reach.
 _BURST, _REACH = 3, 3
@@ -186,7 +187,7 @@ class _Stretches:
     @property
     def _prose(self) -> float:
         """From 0 for independent draws, which neither drift nor move together, to 1 for prose."""
-        return min(1.0, (1 - self._sampled) / _PROSE_SHARE)
+        return min(1.0, (1 - self._sampled) / _PROSE_SHARE, len(self._steps) / _PRIOR_STEPS)
 
     @cached_property
     def _dispersion(self) -> Floats:
@@ -214,8 +215,9 @@ class _Stretches:
 
     @cached_property
     def _median_excess(self) -> float:
-        # Two imagined pairs outvote the real ones in a text of two or three units.
-        ranked = np.sort(np.append(self._excesses, [1 / _PROSE_CONCENTRATION] * 2))
+        # Imagined pairs outvote the real ones in a text of two or three units.
+        imagined = [1 / _PROSE_CONCENTRATION] * max(1, 4 - len(self._excesses))
+        ranked = np.sort(np.append(self._excesses, imagined))
         return max(0.0, float(ranked[(len(ranked) - 1) // 2]))
 
     @cached_property

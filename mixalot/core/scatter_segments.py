@@ -15,7 +15,7 @@ from mixalot.core.scatter import Scatter
 # The prior on a segment's rates is centred on the text's own. It is worth this many independent
 # tokens, or this share of a short text, times the root of the number of words: the more words,
 # the less chance can move their mean square, and the smaller the change worth looking for.
-_PRIOR_TOKENS, _PRIOR_SHARE, _FEWEST_WORDS = 57, 1 / 215, 28
+_PRIOR_TOKENS, _PRIOR_SHARE, _FEWEST_WORDS = 57, 1 / 240, 35
 # In a text of more independent tokens than this, drift has longer to run, and the prior widens.
 _LONG_TEXT = 16_000
 # The scatter is only estimated, which a handful of words cannot average out: a segment pays for
