@@ -14,7 +14,7 @@ from mixalot.core.integers import product, rising
 from mixalot.core.limits import check_exact_size, check_limit
 from mixalot.core.rising_tables import rising_table
 from mixalot.core.special import log_rising
-from mixalot.core.urn import Urn, log_evidence
+from mixalot.core.urn import Urn, log_evidence, log_evidence_without_each
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -74,7 +74,8 @@ class UrnScores:
         pairs = _Pairs(self.counts[:, rare], table, offsets[rare]) if rare.any() else None
         normaliser = partial(log_rising, self.urn.total / self.urn.step)
         if tokens[-1] < min(_TABLE_ENTRIES, units * units / 2):
-            normaliser = partial(np.take, normaliser(np.arange(tokens[-1] + 1)))
+            lengths = np.array_split(np.arange(tokens[-1] + 1), 1 + tokens[-1] // _CACHED_CELLS)
+            normaliser = partial(np.take, np.concatenate([normaliser(n) for n in lengths]))
         for a, b in spans:
             band = -normaliser(np.maximum(tokens[a + 1 : b + 1, None] - tokens[:b], 0))
             step = max(1, _CACHED_CELLS // band.size)
@@ -93,12 +94,7 @@ class UrnScores:
         right = np.asarray(self.counts[cut:stop].sum(axis=0))
         parts, signs = np.array([left, right, left + right]), np.array([1, 1, -1])
         value = float(signs @ log_evidence(self.urn, parts))
-        if parts.shape[1] == 1:
-            return value, np.zeros(1)
-        words = log_rising(self.urn.parameters, parts)
-        others = [(self.urn.total - balls) / self.urn.step for balls in self.urn.balls]
-        rest = words.sum(axis=1, keepdims=True) - words
-        return value, signs @ (rest - log_rising(others, parts.sum(axis=1, keepdims=True) - parts))
+        return value, signs @ log_evidence_without_each(self.urn, parts)
 
     def _cancels(self, tokens: Ints) -> bool:
         """Whether single words so fill long units that large logs would nearly cancel."""
