@@ -129,8 +129,9 @@ def henry_vi(model):
     for play in [*HENRY_VI, EDWARD_II]:
         text, hands = plays().loc[[play]], references(play, ["Marlowe"], model)
         row = rows[play[1]] = {"gain": gain(play, "Marlowe", model)}
-        if model == "calibrated":  # Which cannot measure Kyd's scatter on his one play.
-            row["share"] = mx.attribute(text, hands).share("Shakespeare").mean()
+        if model == "calibrated":  # It needs two plays of each hand, and Kyd has one.
+            found = mx.attribution_table(text, hands).iloc[0]
+            row["share"], row["joint"] = found["mean"], found["joint"]
         else:
             known = profiles(hands, model)
             marlowe, kyd = (mx.blend(text, pair) for pair in (known, with_kyd(known, model)))
