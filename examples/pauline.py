@@ -69,14 +69,12 @@ def what_holds():
     return pd.DataFrame.from_dict(rows, orient="index")
 
 
-def verified(feature):
-    """Each of the 14 letters against the undisputed ones, with itself left out."""
+def verified(feature, authors=("Paul", "disputed")):
+    """Each work of `authors` against the undisputed letters, with itself left out."""
     units = mx.datasets.paul(feature)
     paul = units.loc["Paul"]
     rows = {}
-    for (_, name), letter in units.loc[["Paul", "disputed"]].groupby(
-        ["author", "work"], sort=False
-    ):
+    for (_, name), letter in units.loc[list(authors)].groupby(["author", "work"], sort=False):
         rest = paul[~paul.index.isin([name], level="work")]
         rows[name] = mx.verify(letter, rest).to_frame().assign(tokens=letter.sum(axis=None))
     return pd.concat(rows).droplevel(1)
@@ -139,6 +137,9 @@ def main(folder):
     for feature, table in tables.items():
         shown = with_power(feature, table).drop(columns=["n_works", "beyond_90", "beyond_99"])
         print(f"\nA difference from Paul: {feature}\n{shown.round(3).to_string()}")
+
+    others = {feature: verified(feature, ["other"])["pvalue"] for feature in FEATURES}
+    print(f"\nP-values of the other books\n{pd.DataFrame(others).round(3).to_string()}")
 
     units = mx.datasets.paul("function-words")
     lengths = [250, 450, 850, 1250, 1800]

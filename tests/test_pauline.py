@@ -39,6 +39,11 @@ def test_ephesians_and_colossians_share_a_profile(study, feature):
     assert mx.group(study["letters"](feature)).together.loc["Ephesians", "Colossians"] > 0.9
 
 
+def test_the_gospels_are_told_from_paul_and_james_is_not(study):
+    pvalues = study["verified"]("function-words", ["other"])["pvalue"]
+    assert pvalues[["Matthew", "Mark", "Luke", "John"]].max() < 0.05 < pvalues["James"]
+
+
 def test_function_words_reject_no_letter_and_leave_the_short_ones_unresolved(study):
     tested = study["verified"]("function-words")
     assert tested["n_works"].tolist() == [6] * 7 + [7] * 7

@@ -13,9 +13,9 @@ from mixalot.calibration import detections
 from mixalot.calibration.attribution import attribution_table
 from mixalot.calibration.ceilings import blend_gains, ceiling
 from mixalot.calibration.hands import Hand, Hands, as_hands, holding
-from mixalot.calibration.planting import Source, Works, mixture, take_turns
+from mixalot.calibration.planting import Source, Works, mixture, one_work, take_turns
 from mixalot.common.arguments import Seed, one_of, probability, rational
-from mixalot.common.counts import Counts, Labels, Table, as_table, quoted
+from mixalot.common.counts import Counts, Labels, as_table, quoted
 from mixalot.common.loops import mapped
 from mixalot.core.arrays import Bools, Floats, Ints, log_domain
 from mixalot.models.profiles import Profile
@@ -109,7 +109,7 @@ def blend_power(
     if len(hands) != 2:
         raise ValueError(f"references has {len(hands)} hands. Pass two: the host, then the guest.")
     host, guest = hands
-    carrier = None if table is None else _carrier(table, words)
+    carrier = None if table is None else one_work(table.aligned(words, len(words), "references"))
     shares = detections.settings(share, "share", probability)
     tokens = _usual_length(host, carrier) if tokens is None else tokens
     lengths = detections.settings(tokens, "tokens", detections.length)
@@ -141,14 +141,6 @@ def blend_power(
     index = detections.grid(share=shares, tokens=lengths)
     false_alarms = np.tile(solo, len(shares))
     return detections.power_table(index, found[len(lengths) :], draws, false_alarms, levels)
-
-
-def _carrier(text: Table, words: Labels) -> Ints:
-    """The rows of the one text to plant in."""
-    works = Works.written(text.aligned(words, len(words), "references"))
-    if "work" in text.rows.names and len(works) > 1:
-        raise ValueError(f"text holds {len(works)} works, where one is needed. Pick one with .loc.")
-    return works.table.values
 
 
 def _usual_length(host: Hand, carrier: Ints | None) -> int:

@@ -12,8 +12,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from mixalot.common.counts import Counts, Labels, Table, as_tables
-from mixalot.core.arrays import Ints, log_domain
+from mixalot.common.counts import Counts, Labels, Table, as_tables, quoted
+from mixalot.core.arrays import Bools, Ints, log_domain
 from mixalot.core.limits import check_limit
 from mixalot.core.urn import Urn
 
@@ -40,12 +40,7 @@ class Works(Sequence[Ints]):
     @classmethod
     def written(cls, table: Table) -> Self:
         """Keep the rows that hold a listed word, and name the works that have none."""
-        kept = np.asarray(table.values.any(axis=1))
-        if not kept.any():
-            raise ValueError(
-                f"No listed word occurs in {table.name}. Check for empty files, or a language "
-                "that the word list does not cover."
-            )
+        kept = _written(table)
         if not kept.all():
             table.by_work().warn_if_empty("it is ignored")
         return cls(replace(table, matrix=table.values[kept], rows=table.rows[kept]))
@@ -82,6 +77,26 @@ class Works(Sequence[Ints]):
         kept = self._numbering[0] != work
         table = self.table
         return pd.DataFrame(table.values[kept], index=table.rows[kept], columns=table.columns)
+
+
+def one_work(text: Table) -> Ints:
+    """Give the units of one `text` that hold a listed word."""
+    if "work" in text.rows.names and len(works := text.works()[1]) > 1:
+        raise ValueError(
+            f"{text.name} holds {len(works)} works ({quoted(works, 3)}), where one is needed. "
+            "Pick one with .loc."
+        )
+    return text.values[_written(text)]
+
+
+def _written(table: Table) -> Bools:
+    kept = np.asarray(table.values.any(axis=1))
+    if not kept.any():
+        raise ValueError(
+            f"No listed word occurs in {table.name}. Check for an empty file, or a language that "
+            "the word list does not cover."
+        )
+    return kept
 
 
 def held_out(

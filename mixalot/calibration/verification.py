@@ -1,5 +1,6 @@
 """One author and no rival: how unusual a text is among that author's works."""
 
+import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -8,7 +9,7 @@ import pandas as pd
 
 from mixalot.calibration.comparison import Author, Rows, pooled
 from mixalot.calibration.distances import CosineDistance, WordDistance, directions
-from mixalot.calibration.planting import Works
+from mixalot.calibration.planting import Works, one_work
 from mixalot.common.arguments import one_of
 from mixalot.common.counts import Counts, Labels, Table, as_table, checked_words, quoted
 from mixalot.common.loops import tracked
@@ -137,20 +138,10 @@ def verify(
     read = _as_vectors if cosine else _as_counts
     known = read(references, "references")
     table = read(text, "text").aligned(known.words, known.matrix.shape[1], "references")
-    if "work" in table.rows.names and len(works := table.works()[1]) > 1:
-        raise ValueError(
-            f"text holds {len(works)} works ({quoted(works, 3)}), where one is needed. Pick one "
-            "with .loc, and call verify on each in turn."
-        )
-    written = np.asarray(table.values.any(axis=1))
-    if not written.any():
-        raise ValueError(
-            "No listed word occurs in text. Check for an empty file, or a language that the word "
-            "list does not cover."
-        )
+    rows = one_work(table)
     if not cosine:
         table.warn_if_empty("that unit has no percentile")
-    author, names, (units,) = author_of(known, [table.values[written]], cosine)
+    author, names, (units,) = author_of(known, [rows], cosine)
     sizes = author.kind.sizes(units)
     comparisons, ranks = [], np.zeros(len(units))
     for fold in tracked(author.folds(), "Works left out", progress):
@@ -160,8 +151,8 @@ def verify(
     found = pooled(comparisons)
     raw_gaps = np.concatenate([comparison.raw_gaps for comparison in comparisons])
     (gap,), (scale,) = found.gap, found.scale
-    percentiles = np.full(len(written), np.nan)
-    percentiles[written] = 100 * ranks / len(names)
+    percentiles = np.full(len(table.rows), np.nan)
+    percentiles[table.values.any(axis=1)] = 100 * ranks / len(names)
     return Verification(
         float(found.pvalues()[0]),
         float(gap / scale),
@@ -176,9 +167,7 @@ def author_of(
     references: Table, texts: list[Rows], cosine: bool = False
 ) -> tuple[Author, Labels, list[Rows]]:
     """Group `references` into named works, and drop the columns that nothing uses."""
-    cells = (len(references.rows) + sum(map(len, texts))) * references.matrix.shape[1]
-    remedy = "Keep fewer words, or cut the works into larger units."
-    check_limit(cells, MAX_VERIFY_CELLS, "cells to verify", remedy)
+    _check_cells((len(references.rows) + sum(map(len, texts))) * references.matrix.shape[1])
     used = np.any([rows.any(axis=0) for rows in (references.values, *texts)], axis=0)
     works = Works.written(references)
     if used.sum() < 2:
@@ -191,6 +180,11 @@ def author_of(
         )
     author = Author([rows[:, used] for rows in works], CosineDistance if cosine else WordDistance)
     return author, works.names, [rows[:, used] for rows in texts]
+
+
+def _check_cells(cells: int) -> None:
+    remedy = "Keep fewer columns, or cut the works into larger units."
+    check_limit(cells, MAX_VERIFY_CELLS, "cells to verify", remedy)
 
 
 def _has_negative_fractions(values: Any) -> bool:
@@ -214,6 +208,9 @@ def _as_counts(counts: Counts, name: str) -> Table:
 
 def _as_vectors(vectors: Any, name: str) -> Table:
     """Check real-valued vectors, and hold their directions in a table for its labels' sake."""
+    _check_cells(math.prod(np.shape(vectors)))
+    if hasattr(vectors, "toarray"):
+        vectors = vectors.toarray()
     frame = vectors.to_frame().T if isinstance(vectors, pd.Series) else vectors
     cells = np.atleast_2d(np.asarray(frame, dtype=float))
     if cells.ndim != 2 or not cells.size:

@@ -79,6 +79,8 @@ def test_vectors_are_compared_by_direction(rng):
     own = mx.verify(works[0], references)
     assert own.pvalue > 0.05
     assert mx.verify(works[0] - author + stranger, references).pvalue < 0.001
+    as_sparse = mx.verify(sparse.csr_array(works[0]), references)
+    assert as_sparse.pvalue == pytest.approx(own.pvalue)
     rescaled = works[0] * np.geomspace(1e-200, 1e200, 40)[:, None]
     assert mx.verify(rescaled, references, distance="cosine").pvalue == pytest.approx(own.pvalue)
 
