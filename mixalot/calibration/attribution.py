@@ -58,13 +58,13 @@ class Attribution(Result):
         """The probability that each hand wrote the text alone, and that it is ``"joint"``."""
         alone, pairs = self._verdicts.probabilities(self.prior_joint)
         index = hand_index([*self.hands, "joint"])
-        return pd.Series(np.r_[alone[0], pairs.sum()], index=index, name="probability")
+        return pd.Series(np.append(alone, pairs.sum()), index=index, name="probability")
 
     @property
     @log_domain
     def pairs(self) -> "pd.Series[float]":
         """The probability of joint work by each pair of hands. They add up to ``"joint"``."""
-        levels = [hand_index(self.hands)] * 2
+        levels: Any = [hand_index(self.hands)] * 2
         index = pd.MultiIndex(levels, list(pairs_of(len(self.hands))), names=["first", "second"])
         pairs = self._verdicts.probabilities(self.prior_joint)[1]
         return pd.Series(pairs[0], index=index, name="probability")
@@ -124,7 +124,7 @@ class Attribution(Result):
             f"  {hand}: probability {p:.3f} alone; share {mean:.2f} (90%: {low:.2f}-{high:.2f})"
             for hand, p, mean, _, low, high in shown.itertuples()
         ]
-        first, second = pairs.index[pairs.argmax()]
+        first, second = pairs.index[int(pairs.argmax())]
         which = f", most likely by {first} and {second}" if len(pairs) > 1 else ""
         lines.append(f"  joint: probability {pairs.sum():.3f} (prior {self.prior_joint:g}){which}")
         if self.fits_none:

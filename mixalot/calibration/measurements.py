@@ -33,14 +33,14 @@ class MeasuredShare(Share):
 
     def _pdf(self, x: Floats) -> Floats:
         cells = len(self._masses) - 2
-        return self._masses[1 + np.minimum(x * cells, cells - 1).astype(int)] * cells
+        return np.asarray(self._masses[1 + np.minimum(x * cells, cells - 1).astype(int)] * cells)
 
     def _cdf(self, x: Floats) -> Floats:
         below = self._masses[:-1].cumsum().clip(max=1)
         return np.where(x < 1, np.interp(x, np.linspace(0, 1, len(below)), below), 1.0)
 
     def _ppf(self, q: Floats) -> Floats:
-        return quantiles(self._masses[None], q)[0]
+        return quantiles(self._masses[None], q).ravel()
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the density, with the 90% interval shaded and the probabilities of 0 and 1."""
@@ -51,7 +51,7 @@ class MeasuredShare(Share):
 
 def grid(cells: int) -> Floats:
     """The share that each mass stands for: 0, the middle of each cell, and 1."""
-    return np.r_[0, (np.arange(cells) + 0.5) / cells, 1]
+    return np.concatenate([[0], (np.arange(cells) + 0.5) / cells, [1]])
 
 
 @log_domain

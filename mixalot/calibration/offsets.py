@@ -1,7 +1,7 @@
 """How far each hand, in this one text, lies from its references.
 
 That offset is common to all of a hand's units, so many units do not average it away. It is
-integrated out, with the scale of the units' scatter, over nodes laid where the text makes it likely.
+integrated out, with the scale of the units' scatter, over nodes laid where it is likely.
 """
 
 from dataclasses import dataclass

@@ -129,7 +129,7 @@ class Projection:
         """Cut down the bursts in each row of `rates`, which tell of a subject and not of a hand."""
         highest = self.rates.max(axis=0) + self.floor
         variance = highest * self._relative_variance(tokens)
-        return np.minimum(rates, highest + _BURST * np.sqrt(variance))
+        return np.asarray(np.minimum(rates, highest + _BURST * np.sqrt(variance)))
 
     def misfit(self, rates: Floats, tokens: Floats, shares: Floats) -> Floats:
         """Average the squared z-scores of each text's words, given the hands' `shares` in it."""

@@ -12,7 +12,7 @@ from mixalot.common.counts import Counts, Table, as_tables, quoted
 from mixalot.core.arrays import Bools, Ints
 from mixalot.core.limits import check_limit
 
-MAX_HANDS = 100
+MAX_HANDS = 40
 MAX_HAND_WORDS = 200_000
 
 # More passages than this would add time and little else, so they are made longer.

@@ -23,8 +23,8 @@ from mixalot.core.limits import check_limit
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-MAX_TRACE_CELLS = 100_000
-MODELS = {"switching": Switching, "seam": Seam}
+MAX_TRACE_CELLS = 64_000
+MODELS: dict[str, type[Switching | Seam]] = {"switching": Switching, "seam": Seam}
 
 _SHARE_CELLS = 1000
 

@@ -1,5 +1,6 @@
 """From a text's scores to the probability of each hand, of each pair, and of each share."""
 
+import math
 from dataclasses import dataclass
 from typing import Self
 
@@ -56,7 +57,7 @@ class Verdicts:
     @property
     def joint(self) -> Floats:
         """The log likelihood of each pair, their shares being uniform."""
-        return log_sum_exp(self.logs[:, :, 1:-1]) - np.log(CELLS)
+        return log_sum_exp(self.logs[:, :, 1:-1]) - math.log(CELLS)
 
     def probabilities(self, prior_joint: float) -> tuple[Floats, Floats]:
         """The posterior probability of each hand alone, and of each pair."""

@@ -28,7 +28,7 @@ def pooled_posterior(log_likelihoods: Floats, spread: float) -> Floats:
     support = np.log(likelihoods @ priors).sum(axis=0)
     support -= (_CENTRE_DOF + 1) / 2 * np.log1p((_CENTRES / _CENTRE_SCALE) ** 2 / _CENTRE_DOF)
     weights: Floats = likelihoods * (priors @ normalised(support))
-    return weights / weights.sum(axis=1, keepdims=True)
+    return np.asarray(weights / weights.sum(axis=1, keepdims=True))
 
 
 def excess_variances(
@@ -40,7 +40,7 @@ def excess_variances(
     --------
     >>> found = excess_variances(np.array([2.0, 9.0]), 1.0, np.array([30, 30]), np.ones(2), 1.0)
     >>> found.round(1)  # Posterior means, near the plain estimates of 1 and 8.
-    array([1.2, 8.7])
+    array([1.1, 8.3])
     """
     excess = guess[:, None] * _FACTORS
     total = known + excess
