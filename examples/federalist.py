@@ -103,10 +103,25 @@ def main(folder):
     jay = pd.DataFrame({name: presence_of_jay(papers) for name, papers in PAPERS.items()})
     show("Is Jay a third hand? log10 Bayes factor, fixed profiles", jay.round(2).rename_axis("No."))
 
+    calibrated = {
+        name: mx.attribution_table(in_question(papers), references(papers))
+        for name, papers in PAPERS.items()
+    }
+    show_shares("calibrated", calibrated)
+    verdicts = pd.concat({name: t[["Madison", "joint"]] for name, t in calibrated.items()}, axis=1)
+    show("Calibrated probability of Madison alone, and of joint work", verdicts.round(3))
+    for name, papers in PAPERS.items():
+        print(f"\nNo. 55 on {name}:", mx.attribute(papers.loc["disputed", 55], references(papers)))
+
     folder.mkdir(parents=True, exist_ok=True)
     ax = mx.plots.share_intervals(shares["fixed"], "Hamilton's share (fixed profiles)")
     ax.set_ylabel("Federalist No.")
     ax.figure.savefig(folder / "federalist-shares.png", dpi=110)
+    ax = mx.plots.share_intervals(
+        calibrated, "Hamilton's share (calibrated), with its 90% interval"
+    )
+    ax.set_ylabel("Federalist No.")
+    ax.figure.savefig(folder / "federalist-calibrated.png", dpi=110)
     papers = PAPERS["300 words"]
     curves = {
         f"No. {number}": mx.blend(text, profiles(papers, "fixed")).share("Hamilton")
