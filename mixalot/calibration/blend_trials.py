@@ -52,6 +52,7 @@ def blend_power(
     text: "Counts | None" = None,
     model: str = "fixed",
     threshold: float | None = None,
+    false_alarms: bool = True,
     draws: int = 200,
     confidence: float = 0.9,
     rng: Seed = None,
@@ -79,6 +80,8 @@ def blend_power(
     threshold : float, optional
         The score that a detection must exceed. By default it is the `ceiling` of the host's other
         works, and at least zero; 2 if the host is a profile; and 1 for the calibrated odds.
+    false_alarms : bool
+        False saves planting the solo texts, and leaves their column NaN.
     draws : int
         The number of texts planted at each setting.
     confidence : float
@@ -132,6 +135,7 @@ def blend_power(
     tasks = [
         _Task(hosts[i], guest.sources[j], statistic(i, j), thresholds[i], batch, seed)
         for (i, j, batch), seed in zip(batches, seeds, strict=True)
+        if false_alarms or any(plant.setting >= len(lengths) for plant in batch)
     ]
     detected = mapped(_detect, tasks, "Planting", progress, n_jobs)
     setting = [plant.setting for task in tasks for plant in task.plants]
@@ -139,8 +143,8 @@ def blend_power(
     planted = np.bincount(setting, minlength=len(plants))
     solo = (found / np.where(planted, planted, np.nan))[: len(lengths)]
     index = detections.grid(share=shares, tokens=lengths)
-    false_alarms = np.tile(solo, len(shares))
-    return detections.power_table(index, found[len(lengths) :], draws, false_alarms, levels)
+    alarms = np.tile(solo, len(shares)) if false_alarms else np.nan
+    return detections.power_table(index, found[len(lengths) :], draws, alarms, levels)
 
 
 def _usual_length(host: Hand, carrier: Ints | None) -> int:

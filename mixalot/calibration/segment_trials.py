@@ -46,6 +46,7 @@ def segment_power(
     max_segments: int = 6,
     model: str = "overdispersed",
     threshold: float = detections.DECISIVE,
+    false_alarms: bool = True,
     draws: int = 200,
     confidence: float = 0.9,
     rng: Seed = None,
@@ -75,7 +76,7 @@ def segment_power(
         As for `segment`.
     threshold : float
         The ``log10_gain`` that a detection must exceed.
-    draws, confidence, rng, progress, n_jobs
+    false_alarms, draws, confidence, rng, progress, n_jobs
         As for `blend_power`.
 
     Returns
@@ -122,14 +123,15 @@ def segment_power(
         batches = [pairs[start : start + _BATCH] for start in range(0, len(pairs), _BATCH)]
         seeds = detections.seeds(len(batches), generator)
         tasks += [_Task(setting, plant, *batch) for batch in zip(batches, seeds, strict=True)]
+    tasks = [task for task in tasks if false_alarms or task.setting >= len(shapes)]
     tallies = np.zeros((len(plants), 3), dtype=np.int64)
     for task, tally in zip(tasks, mapped(detect, tasks, "Planting", progress, n_jobs), strict=True):
         tallies[task.setting] += tally
     solo, planted = np.split(tallies, [len(shapes)])
-    false_alarms = np.resize(np.where(solo[:, 0], solo[:, 1] / draws, np.nan), len(planted))
+    alarms = np.resize(np.where(solo[:, 0], solo[:, 1] / draws, np.nan), len(planted))
     names = [labels[cut - 1] for cut in cuts]
     index = detections.grid(after=names, contrast=contrasts, tokens=lengths)
-    result = detections.power_table(index, planted[:, 1], draws, false_alarms, levels)
+    result = detections.power_table(index, planted[:, 1], draws, alarms, levels)
     return result.assign(located=planted[:, 2] / draws)
 
 

@@ -91,6 +91,12 @@ def test_any_number_of_jobs_gives_the_same_table(study):
     pd.testing.assert_frame_equal(STUDIES[study](rng=3, n_jobs=2), STUDIES[study](rng=3))
 
 
+@pytest.mark.parametrize("study", ["blend", "segment"])
+def test_skipping_the_false_alarms_leaves_the_power_as_it_is(study):
+    expected = STUDIES[study](rng=3).assign(false_alarms=np.nan)
+    pd.testing.assert_frame_equal(STUDIES[study](rng=3, false_alarms=False), expected)
+
+
 def test_a_dask_cluster_gives_the_same_table():
     distributed = pytest.importorskip("distributed")
     cluster = distributed.LocalCluster(
@@ -101,6 +107,8 @@ def test_a_dask_cluster_gives_the_same_table():
         scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
     )
     with cluster, distributed.Client(cluster) as client:
+        # If the workers cannot import the package, fail here and do not wait for them.
+        client.run(lambda: mx.blend_power.__name__)
         with joblib.parallel_config(backend="dask"):
             table = STUDIES["blend"](rng=3, n_jobs=-1)
         assert sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values()) > 0
