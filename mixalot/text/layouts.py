@@ -1,17 +1,16 @@
-"""Where the header, the labels and the totals of a spreadsheet of counts are."""
+"""Where the header and the labels of a spreadsheet of counts are."""
 
 import re
 import statistics
 import unicodedata
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mixalot.common.counts import quoted
-from mixalot.core.arrays import Bools, Floats
 from mixalot.text.sheets import Cell, is_blank, is_number
 
 _LEVELS = ("author", "work", "unit")
@@ -22,8 +21,6 @@ _LABEL_NAME = re.compile(
     r"|letter|section|sample|block|year|date|id|index|number|no\.|nr\.?|#|.*[_ ](id|no\.?|number)",
     re.IGNORECASE,
 )
-_TOTAL_NAME = re.compile(r"(grand |row |column )?total[es]?( words| tokens)?:?", re.IGNORECASE)
-_SUM_NAME = re.compile(r"sum|summe|somme|gesamt", re.IGNORECASE)  # Also words: Latin has "sum".
 
 
 def table_of(rows: list[list[Cell]], blank_is_zero: bool) -> tuple[NDArray[Any], list[int], bool]:
@@ -87,6 +84,8 @@ def sorted_columns(cells: NDArray[Any]) -> tuple[list[int], list[int]]:
     expected = last in _PARTS or (last == "work" and names[depth - 2].lower() == "author")
     if depth > 1 and all(map(is_number, cells[1:, depth - 1])) and not expected:
         raise _label_or_word(names, depth)
+    if 0 < depth < len(names) - 2 and _looks_like_labels(cells[1:, depth], names, depth):
+        raise _label_or_word(names, depth + 1)
     late = [i for i in range(depth, len(names)) if textual[i]]
     labels = [*range(depth), *(i for i in late if _LABEL_NAME.fullmatch(names[i]))]
     if not labels:
@@ -96,6 +95,13 @@ def sorted_columns(cells: NDArray[Any]) -> tuple[list[int], list[int]]:
     if len(labels) > depth:
         labels.sort(key=lambda i: names[i].lower() != "author")
     return labels, [i for i in range(depth, len(names)) if not textual[i]]
+
+
+def _looks_like_labels(column: NDArray[Any], names: list[str], depth: int) -> bool:
+    """Whether the first column of numbers counts the rows, or is headed as the labels are."""
+    numbered = len(column) >= 5 and tidy_labels(column) == list(range(1, len(column) + 1))
+    capitals = [name[:1].isupper() and name != "I" for name in names[depth - 1 :]]
+    return numbered or (all(capitals[:2]) and not any(capitals[2:]))
 
 
 def _label_or_word(names: list[str], depth: int) -> ValueError:
@@ -129,22 +135,3 @@ def tidy_words(cells: NDArray[Any]) -> list[Any]:
     lengths = {sum(unicodedata.category(c)[0] != "M" for c in word) for word in spelt}
     padded = {word != word.strip() for word in spelt}
     return spelt if len(lengths) == 1 and len(padded) == 2 else tidy_labels(cells)
-
-
-def without_total(values: Floats, labels: Sequence[Sequence[Any]]) -> Bools:
-    """Mark the rows to keep: all but a first or last one that totals the rest. Blanks are NaN."""
-    keep = np.full(len(values), True)
-    for row in (-1, 0) if len(values) > 1 else ():
-        names = [str(label) for label in labels[row]]
-        given = ~np.isnan(values[row])
-        excess = (2 * values[row] - np.nansum(values, axis=0))[given]
-        adds_up = len(values) > 2 and not excess.any()
-        named = any(_TOTAL_NAME.fullmatch(n) or (adds_up and _SUM_NAME.fullmatch(n)) for n in names)
-        # Under any other name, a sum is taken for a total only if chance cannot explain it.
-        unmistakable = adds_up and np.log1p(np.abs(values[row, given])).sum() > 20
-        if (excess >= 0).all() if named else unmistakable:
-            if excess.any() or not named:
-                warnings.warn(f"{quoted(names)} is taken for a total, and left out.", stacklevel=4)
-            keep[row] = False
-            break
-    return keep

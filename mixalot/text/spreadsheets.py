@@ -16,14 +16,8 @@ from mixalot.common.counts import Labels, as_table, quoted
 from mixalot.core.arrays import Bools, Floats, log_domain
 from mixalot.text.files import PathLike, author_and_work
 from mixalot.text.labels import row_index
-from mixalot.text.layouts import (
-    level_name,
-    sorted_columns,
-    table_of,
-    tidy_labels,
-    tidy_words,
-    without_total,
-)
+from mixalot.text.layouts import level_name, sorted_columns, table_of, tidy_labels, tidy_words
+from mixalot.text.margins import text_rows, word_columns
 from mixalot.text.sheets import Cell, is_blank, is_number, number, read_cells
 
 Lengths: TypeAlias = "Mapping[Any, int] | pd.Series[Any] | Sequence[int]"
@@ -47,8 +41,8 @@ def read_counts(
 ) -> pd.DataFrame:
     r"""Read a table of counts from a spreadsheet.
 
-    Titles, blank rows and totals are left out. Where a file can be read in two ways, the error
-    names the option that settles it.
+    Titles, blank rows, totals, and columns of years or lengths are left out. Where a file can be
+    read in two ways, the error names the option that settles it.
 
     Parameters
     ----------
@@ -115,7 +109,7 @@ def _frame(
     line = np.broadcast_to(np.array(lines)[:, None], cells.shape)
     if stylo or texts_in == "columns":
         cells, line = cells.T, line.T
-        if re.fullmatch(r"(word|feature|lemma|term|token)s?", str(cells[0, 0]).strip().lower()):
+        if _heads_words(cells[0, 0]):
             cells[0, 0] = ""  # The corner heads the words, not the texts.
     if labels is None and not stylo:
         naming, counting = sorted_columns(cells)
@@ -124,6 +118,12 @@ def _frame(
         naming, counting = columns[:depth], columns[depth:]
     if not counting:
         raise ValueError("No column holds counts.")
+    if texts_in is None and (side := [name for name in cells[0, naming] if _heads_words(name)]):
+        raise ValueError(
+            f"The words seem to run down the side, under {side[0]!r}. If each column is a text, "
+            "pass texts_in='columns'; if each row is, texts_in='rows'. A list of text, word and "
+            "count must first be pivoted into a table."
+        )
     words, body, line = tidy_words(cells[0, counting]), cells[1:, counting], line[1:, counting]
 
     def place(faulty: Bools) -> str:
@@ -138,8 +138,8 @@ def _frame(
             "its column, or quote any label that holds the delimiter."
         )
     values, step = _numbers(body, marks, lengths is None, place)
-    texts = without_total(values, cells[1:, naming].tolist())
-    listed = without_total(values.T, [[word] for word in words])
+    texts = text_rows(values, cells[1:, naming].tolist())
+    listed = word_columns(values[texts], words)
     if not blank_is_zero and (blank := np.isnan(values) & np.outer(texts, listed)).any():
         raise ValueError(f"{place(blank)} is no count. If it means 0, pass blank_is_zero=True.")
     values = np.nan_to_num(values[texts][:, listed], posinf=np.inf)
@@ -152,6 +152,10 @@ def _frame(
     return pd.DataFrame(
         values, index, pd.Index(tidy_words(cells[0, counting][listed]), name="word")
     )
+
+
+def _heads_words(cell: Cell) -> bool:
+    return bool(re.fullmatch(r"(word|feature|lemma|term|token)s?", str(cell).strip().lower()))
 
 
 def _index(names: NDArray[Any], cells: NDArray[Any]) -> Labels:
@@ -219,6 +223,11 @@ def _from_percentages(percent: Floats, step: float, index: Labels, lengths: Leng
     if np.shape(lengths) != (len(index),):
         raise ValueError(f"lengths must give a number for each of {quoted(index)}.")
     total = as_table(list(lengths), "lengths").values.T
+    if (over := percent.sum(axis=1) > 100 + percent.shape[1] * max(step / 2, 1e-6)).any():
+        raise ValueError(
+            f"The cells of {quoted(index[over])} add up to more than 100, so they are not "
+            "percentages. If they are counts, leave lengths= out."
+        )
     counts = percent * total / 100
     slack = total * max(step, 1e-6) / 200 + 1e-6
     error = np.abs(counts - counts.round())

@@ -34,6 +34,9 @@ def read(tmp_path):
         '"null","no"\n"mill",1200,3\n"ford",7,0',
         "text,null,no,Total\nmill,1200,3,1203\nford,7,0,7\nTOTAL,1207,3,1210",
         "text,null,no\nmill,1200,3\nford,7,0\nTotal,1207,",
+        "text,null,no\nmill,1200,3\nford,7,0\n,1207,3",
+        "text,null,no\nmill,1200,3\nford,7,0\nTotal,1207,3\nAverage,604,2",
+        "text,null,no\nmill,1200,3\nHale Total,1200,3\nford,7,0\nRoe Total,7,0\nTotal,1207,3",
         "null,no,text\n1200,3,mill\n7,0,ford",
         "text,null,no\nmill,1200,3\ntext,null,no\nford,7,0",
     ],
@@ -68,11 +71,21 @@ def test_what_is_left_out_is_named(read):
         read(",a\nx,1\ny,0")
 
 
+@pytest.mark.parametrize("length", ["words", "Word count", "n_tokens", "Length", "N"])
+def test_years_and_lengths_are_not_words(read, length):
+    with pytest.warns(UserWarning, match=f"left out: '{length}', 'published'") as caught:
+        counts = read(f"text,{length},the,published,of\nx,900,30,1787,20\ny,1200,35,1788,21")
+    assert list(counts) == ["the", "of"]
+    assert caught[0].filename == __file__
+
+
 def test_words_that_look_like_something_else_stay_words(read):
     words = ["no", "nan", "NA", "true", "inf", "work", "None", "total"]
     counts = read("paper," + ",".join(words) + "\n55,9,1,1,1,1,1,1,1")
     assert list(counts) == words
     assert counts.index.tolist() == [55]
+    assert list(read("text,the,words,year\nx,900,120,15")) == ["the", "words", "year"]
+    assert len(read("text,a\nx,1\ny,3\nThe Golden Mean,2\nSum,9\nMean,7")) == 5
     assert list(read("text,sum,ut,ne\nx,90,5,2")) == ["sum", "ut", "ne"]
 
 
@@ -93,6 +106,10 @@ def test_words_that_look_like_something_else_stay_words(read):
         (",a,b\nx,3.125,1.375", "decimal="),
         ("by,a\n55,1", "labels=1"),
         ("title,year,a\nx,1787,1", "'year'.*labels=2"),
+        ("Autor;Werk;der;die\nA;4;30;20", "'Werk'.*labels=2"),
+        ("author,no,a,b\n" + "".join(f"A,{n},3,4\n" for n in range(1, 6)), "'no'.*labels=2"),
+        ("Word,mill,ford\nthe,1,2", "texts_in='columns'"),
+        ("text,word,count\nmill,the,2", "pivoted"),
         ("text,a\nx,1,2\ny,3,4", "no header"),
         (STYLO, "stylo.*lengths="),
         ('"A_x" "B_y"\n"the" 5 4\n', "stylo.*lengths="),
@@ -180,6 +197,11 @@ def test_any_file_is_read_or_refused_by_name(read, content):
     except ValueError as error:
         outcome = str(error)
     assert outcome == "int64" or "counts.csv" in outcome
+
+
+def test_counts_are_not_taken_for_percentages(read):
+    with pytest.raises(ValueError, match="'x' add up to more than 100"):
+        read(",a,b\nx,70,40", lengths=[1000])
 
 
 def test_coarse_percentages_are_named(read):
