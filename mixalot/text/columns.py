@@ -4,7 +4,7 @@ Each tallies the texts as they come, and then chooses a column for every entry o
 column past the last is for all that is left over.
 """
 
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Iterator, Set
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,8 @@ from mixalot.common.counts import quoted
 from mixalot.core.arrays import Ints
 from mixalot.text.features import Coder
 from mixalot.text.tallies import Tally, join_phrases, number_rows, tally
+
+OTHER = "(other)"
 
 
 class Listed:
@@ -27,7 +29,10 @@ class Listed:
         entries: dict[tuple[int, ...], Any] = {}
         unfit = []
         phrased = ngram == 1 and coder.feature == "words"
-        for word in sorted(words) if isinstance(words, Set) else words:
+        given = sorted(words) if isinstance(words, Set) else list(words)
+        listed = [word for word in given if str(word) != OTHER]
+        self.has_other = len(listed) < len(given)  # The columns of an earlier table.
+        for word in listed:
             gram = coder.parse(word, ngram)
             entries.setdefault(gram, word)
             if not (len(gram) == ngram or (phrased and gram)):
@@ -35,8 +40,8 @@ class Listed:
         if unfit:
             raise ValueError(
                 f"words has entries that cannot occur with feature={coder.feature!r} and "
-                f"ngram={ngram}: {quoted(unfit)}. Remove them. Digits and punctuation are counted "
-                "only among your own tokens."
+                f"ngram={ngram}: {quoted(unfit)}. Remove them. There are no wildcards, and "
+                "digits and punctuation are counted only among your own tokens."
             )
         if not entries:
             raise ValueError("words is empty. Pass a list of words, or how many to take.")
@@ -46,7 +51,11 @@ class Listed:
         self.known = len(coder.names)
         self.grams = np.array([(self.phrases[g],) if g in self.phrases else g for g in entries])
 
-    def tally(self, symbols: Ints, rows: Ints) -> Tally:
+    def width(self) -> int:
+        """The number of columns."""
+        return len(self.names)
+
+    def tally(self, symbols: Ints, rows: Ints) -> Iterator[Tally]:
         """Count some texts."""
         if self.phrases:
             symbols, rows = join_phrases(symbols, rows, self.phrases)
@@ -65,7 +74,11 @@ class MostFrequent:
     def __init__(self, coder: Coder, ngram: int, most: int | None) -> None:
         self.coder, self.ngram, self.most = coder, ngram, most
 
-    def tally(self, symbols: Ints, rows: Ints) -> Tally:
+    def width(self) -> int:
+        """The number of columns that the texts read so far call for."""
+        return min(self.coder.n_symbols, self.most or self.coder.n_symbols)
+
+    def tally(self, symbols: Ints, rows: Ints) -> Iterator[Tally]:
         """Count some texts."""
         return tally(symbols, rows, self.ngram)
 

@@ -1,6 +1,7 @@
 """From texts to a table of counts."""
 
 import re
+import unicodedata
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
@@ -15,7 +16,7 @@ from mixalot.common.counts import MAX_CELLS, Labels, Table, quoted
 from mixalot.common.loops import tracked
 from mixalot.core.arrays import Ints
 from mixalot.core.limits import check_limit
-from mixalot.text.columns import Listed, MostFrequent
+from mixalot.text.columns import OTHER, Listed, MostFrequent
 from mixalot.text.features import FEATURES, Coder
 from mixalot.text.labels import row_index
 from mixalot.text.tallies import Tally
@@ -24,10 +25,11 @@ from mixalot.text.units import REMAINDERS, Units, units_by_heading, units_by_siz
 Texts: TypeAlias = "pd.Series[Any] | Mapping[Any, str | Iterable[Any]] | Sequence[Any]"
 
 MAX_NGRAM = 20
-# In one text. The second holds when characters or letters are counted.
-MAX_CHARACTERS = 100_000_000
-MAX_SPELT_CHARACTERS = 40_000_000
-OTHER = "(other)"
+# In one text, in UTF-8. The second holds when characters or letters are counted.
+MAX_TEXT_BYTES = 100_000_000
+MAX_SPELT_BYTES = 40_000_000
+MAX_TEXT_TOKENS = 25_000_000
+MAX_TALLY_BYTES = 900_000_000
 
 _BATCH_CHARACTERS = 200_000
 
@@ -61,11 +63,11 @@ def count(
     remainder : {"keep", "join", "drop"}
         Whether the words left over make a short last unit, join the unit before, or are dropped.
     heading : str or compiled pattern, optional
-        Cut each text where this regular expression matches, and leave the match out. In a string,
-        ``^`` and ``$`` match at every line. Words before the first heading make a unit 0.
+        Cut each text where this regular expression matches, and leave the match out. ``^`` and
+        ``$`` match at every line. Words before the first heading make a unit 0.
     feature : {"words", "characters", "letters", "word-lengths", "sentence-lengths"}
         What to count. Characters are those of the folded words, with one space between words;
-        letters are the same without the spaces.
+        letters are the same without spaces and apostrophes.
     ngram : int
         Count overlapping runs of this many features, each in the unit where it starts.
     other : bool
@@ -103,34 +105,22 @@ def count(
         raise ValueError("Headings and sentences are found in running text, not in tokens.")
     if not (tokens or fold):
         raise ValueError("fold=False is for your own tokens: pass each text as a list of them.")
-    if (
-        isinstance(words, Sequence | pd.Index)
-        and not isinstance(words, str | bytes)
-        and OTHER in words
-    ):
-        words, other = (
-            [word for word in words if word != OTHER],
-            True,
-        )  # An earlier table's columns.
     coder = Coder(feature, tokens, fold, strip_accents)
     cut = _cutter(coder, size, remainder, heading)
-    columns = (
-        Listed(coder, ngram, words)
-        if isinstance(words, Iterable)
-        else MostFrequent(coder, ngram, None if words is None else whole_number(words, "words"))
-    )
+    columns: Listed | MostFrequent
+    if isinstance(words, Iterable):
+        columns = Listed(coder, ngram, words)
+        other = other or columns.has_other
+    else:
+        columns = MostFrequent(
+            coder, ngram, None if words is None else whole_number(words, "words")
+        )
 
-    tallies, units, n_rows = [], [], 0
-    for batch in _batches(tracked(bodies, "Counting", progress), coder.spelt):
-        symbols, rows, labels = cut(batch)
-        tallies.append(columns.tally(symbols, rows + n_rows))
-        units += labels
-        n_rows += sum(map(len, labels))
-    whole = Tally(*map(np.concatenate, zip(*tallies, strict=True)))
-    del tallies
+    batches = _batches(tracked(bodies, "Counting", progress), coder.spelt)
+    whole, units = _tallied(map(cut, batches), columns)
     column, names = columns.choose(whole)
-    k = len(names)
-    check_limit(n_rows * k, MAX_CELLS, "cells of counts", "Pass fewer words=, or a larger size=.")
+    n_rows, k = sum(map(len, units)), len(names)
+    _check_cells(n_rows, k)
     values = np.zeros((n_rows, k + 1), dtype=np.int64)
     np.add.at(values.reshape(-1), whole.rows * (k + 1) + column, whole.counts)
 
@@ -187,17 +177,46 @@ def _checked_texts(texts: Texts) -> tuple[Labels, list[Any]]:
 
 def _batches(texts: Iterable[Any], spelt: bool) -> Iterator[list[Any]]:
     """Hand out a long text alone, and short ones together, so that each pass is worth its cost."""
-    limit = MAX_SPELT_CHARACTERS if spelt else MAX_CHARACTERS
     batch, held = [], 0
     for text in texts:
         batch.append(text if isinstance(text, str) else list(text))
-        check_limit(len(batch[-1]), limit, "characters in one text", "Split it into parts.")
+        _check_length(batch[-1], spelt)
         held += len(batch[-1])
         if held >= _BATCH_CHARACTERS:
             yield batch
             batch, held = [], 0
     if batch:
         yield batch
+
+
+def _check_length(text: str | list[Any], spelt: bool) -> None:
+    remedy = "Split it into parts."
+    if isinstance(text, list):
+        limit = MAX_TEXT_TOKENS // 5 if spelt else MAX_TEXT_TOKENS  # Some five characters a token.
+        check_limit(len(text), limit, "tokens in one text", remedy)
+    else:
+        limit = MAX_SPELT_BYTES if spelt else MAX_TEXT_BYTES
+        check_limit(len(text.encode(errors="surrogatepass")), limit, "bytes in one text", remedy)
+
+
+def _tallied(batches: Iterable[Units], columns: Listed | MostFrequent) -> tuple[Tally, list[range]]:
+    """Tally all the texts and list the units of each, stopping as soon as a limit is passed."""
+    tallies, units, n_rows, held = [], [], 0, 0
+    for symbols, rows, labels in batches:
+        rows += n_rows
+        units += labels
+        n_rows += sum(map(len, labels))
+        _check_cells(n_rows, columns.width())
+        for part in columns.tally(symbols, rows):
+            tallies.append(part)
+            held += sum(array.nbytes for array in part)
+            remedy = "Lower ngram=, raise size=, or count fewer texts at a time."
+            check_limit(held, MAX_TALLY_BYTES, "bytes of running tallies", remedy)
+    return Tally(*map(np.concatenate, zip(*tallies, strict=True))), units
+
+
+def _check_cells(n_rows: int, k: int) -> None:
+    check_limit(n_rows * k, MAX_CELLS, "cells of counts", "Pass fewer words=, or a larger size=.")
 
 
 def _cutter(
@@ -211,8 +230,9 @@ def _cutter(
         return partial(units_by_size, coder, size=whole_number(size, "size"), remainder=remainder)
     if size is not None:
         raise ValueError("Pass size= or heading=, not both.")
+    source, flags = (heading, 0) if isinstance(heading, str) else (heading.pattern, heading.flags)
     try:
-        compiled = re.compile(heading, re.MULTILINE) if isinstance(heading, str) else heading
+        compiled = re.compile(unicodedata.normalize("NFC", source), flags | re.MULTILINE)
     except re.error as error:
         raise ValueError(f"heading={heading!r} is not a regular expression: {error}.") from None
     return partial(units_by_heading, coder, heading=compiled)

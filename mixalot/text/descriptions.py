@@ -3,6 +3,7 @@
 These describe. None is evidence, and none says how sure it is.
 """
 
+import warnings
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -14,21 +15,23 @@ from mixalot.common.counts import Counts, Table, as_table, quoted
 from mixalot.common.results import Result, counted
 from mixalot.core.arrays import Bools, Floats, log_domain
 from mixalot.core.limits import check_limit
-from mixalot.text.counting import OTHER
+from mixalot.text.columns import OTHER
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 MAX_COMPARED_TEXTS = 10_000
+# A row is a scrap if it has fewer tokens than this, and under a tenth of the usual row's.
+_SCRAP_TOKENS = 100
 
 
 @log_domain
-def distances(counts: Counts, *, metric: str = "delta") -> pd.DataFrame:
+def distances(texts: Counts, *, metric: str = "delta") -> pd.DataFrame:
     r"""Measure how far each text is from every other.
 
     Parameters
     ----------
-    counts : DataFrame, array or sparse matrix
+    texts : DataFrame, array or sparse matrix
         A row per text and a column per word. A column ``"(other)"`` adds to the length of a text,
         and is not itself compared.
     metric : {"delta", "cosine"}
@@ -50,7 +53,7 @@ def distances(counts: Counts, *, metric: str = "delta") -> pd.DataFrame:
     from scipy.spatial.distance import pdist, squareform
 
     one_of(metric, "metric", ("delta", "cosine"))
-    table = as_table(counts, "counts")
+    table = as_table(texts, "texts")
     n = len(table.rows)
     check_limit(n, MAX_COMPARED_TEXTS, "texts to compare", "Use fewer texts, or longer units.")
     listed = _listed(table)
@@ -109,12 +112,12 @@ class Components(Result):
 
 
 @log_domain
-def principal_components(counts: Counts) -> Components:
+def principal_components(texts: Counts) -> Components:
     """Map the texts on the first two principal components of their standardised word rates.
 
     Parameters
     ----------
-    counts : DataFrame, array or sparse matrix
+    texts : DataFrame, array or sparse matrix
         As for `distances`. The components are those of the correlation matrix, each signed so that
         its heaviest word is positive.
 
@@ -125,7 +128,7 @@ def principal_components(counts: Counts) -> Components:
     """
     from scipy.linalg import eigh
 
-    table = as_table(counts, "counts")
+    table = as_table(texts, "texts")
     listed = _listed(table)
     full = ~listed.warn_if_empty("it is left off the map")
     scores, varying = _standard_scores(table, listed, full)
@@ -146,12 +149,12 @@ def principal_components(counts: Counts) -> Components:
 
 
 @log_domain
-def richness(counts: Counts) -> pd.DataFrame:
+def richness(texts: Counts) -> pd.DataFrame:
     r"""Measure the vocabulary of each text.
 
     Parameters
     ----------
-    counts : DataFrame, array or sparse matrix
+    texts : DataFrame, array or sparse matrix
         Counts of all the words, as ``count(texts)`` gives. Most of the measures move with the
         length of a text, so compare units of one size.
 
@@ -178,7 +181,7 @@ def richness(counts: Counts) -> pd.DataFrame:
     """
     from scipy.sparse import coo_array
 
-    table = as_table(counts, "counts")
+    table = as_table(texts, "texts")
     if OTHER in table.columns:
         raise ValueError(f"Richness needs every word, not {OTHER!r}: use mixalot.count(texts).")
     empty = table.warn_if_empty("its measures are NaN")
@@ -211,10 +214,17 @@ def _listed(table: Table) -> Table:
 
 def _standard_scores(table: Table, listed: Table, full: Bools) -> tuple[Floats, Bools]:
     """The z-scores of the `full` rows' rates for the words that vary, and which words those are."""
-    rates = listed.values[full] / table.tokens[full, None]
+    tokens = table.tokens[full]
+    rates = listed.values[full] / tokens[:, None]
     varying: Bools = (rates != rates[:1]).any(axis=0)
     if not varying.any():
-        raise ValueError("counts needs two texts whose word rates differ. Pass a row per text.")
+        raise ValueError("No two texts differ in their word rates. Pass a row per text.")
+    if (scraps := tokens < min(_SCRAP_TOKENS, np.median(tokens) / 10)).any():
+        warnings.warn(
+            f"The rates of {quoted(table.rows[full][scraps])} rest on so few tokens that they "
+            "distort the scale for all. Drop those rows, or count with remainder='join'.",
+            stacklevel=4,
+        )
     rates = rates[:, varying]
     rates -= rates.mean(axis=0)
     rates /= rates.std(axis=0, ddof=1)

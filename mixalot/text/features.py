@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Iterable, Sequence
+from functools import cache
 from itertools import chain
 from numbers import Integral
 from typing import Any, NamedTuple
@@ -11,16 +12,17 @@ import pandas as pd
 
 from mixalot.core.arrays import Ints
 from mixalot.text.pieces import LONGEST_REPEATED, Pieces, pieces_of
-from mixalot.text.tokens import fold, pattern, tokenise, tokenise_each
+from mixalot.text.tokens import UNSPACED, fold, pattern, tokenise, tokenise_each
 
 FEATURES = ("words", "characters", "letters", "word-lengths", "sentence-lengths")
 
 _SENTENCE_END = (
     r"[\p{Sentence_Terminal}…׃;\u037e]"
     r"(?<!\b(?:[\p{Lu}--I]|Mrs?|Ms|Dr|St|Mme|Mlle)\.)(?<![^\p{Greek}\p{M}];)"
-    r"(?:(?<=[。！？])|[\p{Pe}\p{Pf}\p{Pi}\"'_]*\s++(?!\p{Ll}(?<!\p{Greek})))"
+    r"(?:(?<=[。！？।॥])|[\p{Pe}\p{Pf}\p{Pi}\"'_]*\s++(?!\p{Ll}(?<!\p{Greek})))"
 )
-_SPACE = 1
+# One of these follows every word that is spelt out. A joint, in unspaced script, is never counted.
+_SPACE, _JOINT = 1, 2
 
 
 class Stream(NamedTuple):
@@ -50,9 +52,15 @@ class Coder:
         self.feature, self.tokens = feature, tokens
         self.folded, self.strip_accents = folded, strip_accents
         self.spelt = feature in ("characters", "letters")
-        self.names = ["", " "]  # The end of a text, and the space after a word.
-        self._numbers = {" ": _SPACE}
+        self.names = ["", " ", "\0"]  # The first is the end of a text.
+        self._numbers = {" ": _SPACE, "\0": _JOINT}
         self._packed: dict[Any, bytes] = {}
+        self._pack_word = cache(self._symbols_of)
+
+    @property
+    def n_symbols(self) -> int:
+        """How many different words, characters or lengths have been met."""
+        return len(self.names) - 1 - _JOINT
 
     def read(self, texts: Sequence[Any]) -> Stream:
         """Turn texts, or lists of tokens, into symbols."""
@@ -61,9 +69,9 @@ class Coder:
         symbols, edges = self._encode(texts)
         if not self.spelt:
             return Stream(symbols, np.arange(len(symbols)), edges)
-        spaces = symbols == _SPACE  # One follows every word.
-        places = np.concatenate([[0], spaces.cumsum()])
-        kept = ~spaces if self.feature == "letters" else np.full(len(symbols), True)
+        ends = symbols <= _JOINT
+        places = np.concatenate([[0], ends.cumsum()])
+        kept = ~ends if self.feature == "letters" else symbols != _JOINT
         kept[edges[edges > 0] - 1] = False
         return Stream(symbols[kept], places[:-1][kept], places[edges])
 
@@ -71,13 +79,16 @@ class Coder:
         """Turn an entry of a word list into the symbols that it stands for."""
         if not isinstance(entry, str | Integral | tuple):
             return ()  # A missing value must not become the word "nan" or "none".
-        text = " ".join(map(str, entry)) if isinstance(entry, tuple) else str(entry)
+        run = isinstance(entry, tuple) and (ngram > 1 or not self.tokens)
+        text = " ".join(map(str, entry)) if isinstance(entry, tuple) and run else str(entry)
         if self.spelt:
             names = [self._fold(character) for character in _characters(text)]
         elif self.feature != "words":
             names = [length for length in text.split() if length.isdecimal()]
         elif self.tokens:
             names = [self._fold(token) for token in (text.split() if ngram > 1 else [text])]
+        elif pattern(r"[\d*&]").search(text):
+            return ()  # "1st" must not count "st", nor "th*" count "th".
         else:
             names = tokenise(text, strip_accents=self.strip_accents)
         return tuple(self._number(names))
@@ -133,16 +144,22 @@ class Coder:
             found = chain(whole, tokenise_each(decoded, self.strip_accents))
             new = plain + rest
         for piece, words in zip(new, found, strict=True):
-            if self.spelt:
-                words = [character for word in words for character in _characters(word + " ")]
-            elif self.feature != "words":
-                words = [str(len(_characters(word.replace("'", "")))) for word in words]
-            known[piece] = array("q", self._number(words)).tobytes()
+            known[piece] = b"".join(map(self._pack_word, words))
         packed = list(map(known.__getitem__, pieces))
         for piece in () if self.tokens else new:
             if len(piece) > LONGEST_REPEATED:
                 del known[piece]
         return packed
+
+    def _symbols_of(self, word: str) -> bytes:
+        letters = word.replace("'", "")
+        names: Sequence[str]
+        if self.spelt:
+            end = "\0" if not self.tokens and pattern(UNSPACED).match(word) else " "
+            names = _characters((letters if self.feature == "letters" else word) + end)
+        else:
+            names = [word if self.feature == "words" else str(len(_characters(letters)))]
+        return array("q", self._number(names)).tobytes()
 
     def _fold(self, token: str) -> str:
         return fold(token, strip_accents=self.strip_accents) if self.folded else token

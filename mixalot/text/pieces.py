@@ -17,7 +17,7 @@ from mixalot.text.tokens import join_broken_words
 # A longer piece is most likely a line of unspaced script, and will not come again.
 LONGEST_REPEATED = 48
 
-_INSIDE_WORDS = (string.ascii_letters + "'`_").encode() + bytes(range(128, 256))
+_INSIDE_WORDS = (string.ascii_letters + "'`_[]").encode() + bytes(range(128, 256))
 _TO_PIECES = bytes(byte if byte in _INSIDE_WORDS else 0 for byte in range(256)).lower()
 _FIRST_BYTES = np.array([256**n - 1 for n in range(8)], dtype=np.int64)
 _STEP = 7  # The most bytes that an int64 holds without its sign.

@@ -1,6 +1,6 @@
 """Counts of runs of numbered symbols, by unit. Arrays in, arrays out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,10 +9,11 @@ import pandas as pd
 from mixalot.core.arrays import Ints
 
 END = 0  # The symbol after each text, which no run may cross.
+_PART = 500_000
 
 
 class Tally(NamedTuple):
-    """How often each run of symbols occurs in each row; a run that never does has no entry."""
+    """How often each run of symbols occurs in each row. Entries for one row and run add up."""
 
     rows: Ints
     grams: Ints  # A run of symbols for each entry.
@@ -36,8 +37,14 @@ def number_rows(columns: Sequence[Ints]) -> tuple[Ints, Ints]:
     return codes.astype(np.int64, copy=False), examples
 
 
-def tally(symbols: Ints, rows: Ints, ngram: int) -> Tally:
-    """Count each run of `ngram` symbols in the row where it starts."""
+def tally(symbols: Ints, rows: Ints, ngram: int) -> Iterator[Tally]:
+    """Count each run of `ngram` symbols in the row where it starts, a part at a time."""
+    for start in range(0, len(symbols), _PART):
+        part = slice(start, start + _PART + ngram - 1)
+        yield _tally_part(symbols[part], rows[part], ngram)
+
+
+def _tally_part(symbols: Ints, rows: Ints, ngram: int) -> Tally:
     starts = max(len(symbols) - ngram + 1, 0)
     codes, examples = number_rows([rows[:starts], *(symbols[i:][:starts] for i in range(ngram))])
     grams = symbols[examples[:, None] + np.arange(ngram)].astype(np.int32)

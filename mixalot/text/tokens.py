@@ -13,26 +13,39 @@ _APOSTROPHES = "'`´‘’‛′＇ʹʻʼʽ᾽᾿῾׳"
 _SPECIAL_LETTERS = {
     "æ": "ae",
     "œ": "oe",
+    "ꝛ": "r",
+    "װ": "וו",
+    "ױ": "וי",
+    "ײ": "יי",
+    "\N{ARABIC LETTER KEHEH}": "\N{ARABIC LETTER KAF}",
+    "\N{ARABIC LETTER FARSI YEH}": "\N{ARABIC LETTER YEH}",
+    "\N{COMBINING COMMA BELOW}": "\N{COMBINING CEDILLA}",  # Romanian is typed with either.
+    "\N{COMBINING LATIN SMALL LETTER E}": "\N{COMBINING DIAERESIS}",  # The umlaut of Fraktur.
     "\N{COMBINING GREEK YPOGEGRAMMENI}": "\N{COMBINING GREEK YPOGEGRAMMENI}",  # Not a full iota.
     "\N{ZERO WIDTH SPACE}": " ",
 }
 # Invisible characters, Hebrew points and cantillation, and Arabic vowel signs and tatweel.
 _DROPPED = r"[\p{Default_Ignorable_Code_Point}[\p{Hebrew}&&\p{M}]\u064b-\u0652\u0670\u0640]"
-_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Line_Break=Complex_Context}ー]"
-_LETTER = rf"[\p{{L}}--{_UNSPACED}]"
+UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Line_Break=Complex_Context}ー]"
+_LETTER = rf"[\p{{L}}--{UNSPACED}]"
 _RUN = rf"{_LETTER}[{_LETTER}\p{{M}}]*"
 # French and Italian words that lose their vowel, and the space, before another vowel.
-_ELIDED = r"[cdjlmnst]|(?:jus|lors|puis|quoi)?qu|(?:a|da|de|ne|su|que)ll|un|quest|ch"
+_ELIDED = (
+    r"[cdjlmnst]|(?:jus|lors|puis|quoi)?qu|(?:a|da|de|ne|su|que)ll|un|quest|(?:an)?ch|dov|senz|tutt"
+)
 _WORD = (
     rf"(?:{_ELIDED})(?='[aeiouyhàâäèéêëìîïòôöùûü])"
     rf"|{_RUN}(?:(?<!\p{{Greek}}\p{{M}}*)'{_RUN})*"
-    rf"|[\p{{L}}&&{_UNSPACED}]\p{{M}}*"
+    rf"|[\p{{L}}&&{UNSPACED}]\p{{M}}*"
 )
 # Underscores part words, unless they set one end of a word in italics: _un_happy, _I_'m.
 _ITALICS = (
     r"(?<![\p{L}\p{M}_])(?:_[\p{L}\p{M}]+_[\p{L}\p{M}]+|[\p{L}\p{M}]+_[\p{L}\p{M}]+_)"
     r"(?![\p{L}\p{M}_])|_'_?|'_"
 )
+# An editor's brackets round the letters that were restored or doubted: τ[ο]ῦ, qu⟨a⟩e.
+_BRACKET = r"[\[\]⟨⟩⟦⟧\u2329\u232a\u3008\u3009]"
+_BRACKETS = rf"{_BRACKET}(?<=[\p{{L}}\p{{M}}].){_BRACKET}*+(?=[\p{{L}}\p{{M}}])"
 
 _GREEK_WORDS = r"[α-ω][α-ω\p{M}]*(?:[ \0]+[α-ω][α-ω\p{M}]*){0,999}"
 # In decomposed Greek: U+0300 grave, U+0301 acute, U+0342 circumflex, U+0313 smooth breathing.
@@ -43,12 +56,12 @@ _GREEK_MARKS = {
 }
 _GREEK_RULES = (
     (r"ρ\u0313ρ\u0314?", "ρρ"),
-    # A smooth breathing where none can stand is an elision mark: after a consonant, or at the end
-    # of a word that is more than one vowel or diphthong.
-    (r"\u0313(?<=[βγδζθκλμνξπρστφχψ].)", "'"),
+    # A smooth breathing where none can stand is an elision mark: after a consonant or another
+    # breathing, or (below) at the end of a word that is more than one vowel or diphthong.
+    (r"\u0313(?<=[βγδζθκλμνξπρστφχψ\u0313]\p{M}*?.)", "'"),
+    (r"\u0301(?<=[\u0301\u0342][α-ω\p{M}]*?.)", ""),  # A second accent is an enclitic's.
     (r"\u0313(?![α-ω\p{M}])(?<!(?<![α-ω\p{M}])[αεηιουω]{1,2}.)", "'"),
-    (r"([\u0301\u0342])([\u0308\u0313\u0314])", r"\2\1"),
-    (r"\u0301(?<=[\u0301\u0342][α-ω\p{M}]*.)", ""),  # A second accent is an enclitic's.
+    (r"([\u0301\u0342])([\u0308\u0313\u0314]+)", r"\2\1"),
     (r"σ(?!\p{M}*[α-ω])(?<=[α-ω]\p{M}*.)", "ς"),
 )
 
@@ -92,7 +105,7 @@ def tokenise_each(pieces: list[str], strip_accents: bool) -> Iterator[list[str]]
 
 
 def _prepared(text: str, strip_accents: bool) -> str:
-    text = fold(text, strip_accents=strip_accents)
+    text = fold(pattern(_BRACKETS).sub("", text), strip_accents=strip_accents)
     if "_" in text:
         # The parts of a word that are joined here are folded again, as one.
         text = fold(pattern(_ITALICS).sub(lambda match: match[0].replace("_", ""), text))

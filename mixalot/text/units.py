@@ -1,6 +1,7 @@
 """Cutting texts into units, by size or at headings."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from itertools import chain, pairwise
 from typing import Any, NamedTuple
@@ -55,7 +56,8 @@ def units_by_heading(coder: Coder, texts: Sequence[str], heading: "re.Pattern[st
 
 def _sections(text: str, heading: "re.Pattern[str]") -> list[str]:
     # What cannot be seen at the end of a line must not keep $ from matching there.
-    text = "\n".join([line.rstrip(" \t\r") for line in text.split("\n")])
+    lines = unicodedata.normalize("NFC", text + "\n").splitlines()
+    text = "\n".join([line.rstrip() for line in lines])
     edges = [0, *(edge for match in heading.finditer(text) for edge in match.span()), len(text)]
     return [text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
 

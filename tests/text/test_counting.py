@@ -1,13 +1,15 @@
 import re
+import unicodedata
 from collections import Counter
 
+import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import mixalot as mx
-from mixalot.text import counting
+from mixalot.text import counting, tallies
 
 sentences = st.lists(st.sampled_from(["a", "by", "the", "é", "don't"]), min_size=3, max_size=30)
 
@@ -33,6 +35,7 @@ def test_units_and_ngrams_equal_a_plain_count(texts, size, n):
 @given(sentences, st.integers(1, 4), st.sampled_from(["characters", "letters"]))
 def test_character_ngrams_equal_a_plain_count(words, n, feature):
     line = (" " if feature == "characters" else "").join([*words, "end"])
+    line = line.replace("'", "") if feature == "letters" else line
     expected = Counter(line[i : i + n] for i in range(len(line) - n + 1))
     text = " -- ".join([*words, "End."])
     assert row(text, feature=feature, ngram=n) == expected
@@ -59,7 +62,19 @@ def test_list_entries_are_folded_but_keep_their_spelling():
 
 def test_the_columns_of_one_table_count_another():
     first = mx.count(["the other one"], 1, other=True)
-    assert row("one other or more", first.columns) == {"one": 1, "(other)": 3}
+    for words in (first.columns, np.array(first.columns), iter(first.columns)):
+        assert row("one other or more", words) == {"one": 1, "(other)": 3}
+
+
+def test_unspaced_script_gains_no_spaces():
+    pairs = row("我来了。我来 a b", feature="characters", ngram=2)
+    assert pairs == {"我来": 2, "来了": 1, "了我": 1, "来a": 1, "a ": 1, " b": 1}
+    units = mx.count(["我来了我"], ["我来", "了我"], feature="characters", ngram=2, size=2)
+    assert units.to_numpy().tolist() == [[1, 0], [0, 1]]
+
+
+def test_tagged_pairs_are_tokens():
+    assert row([("the", "DET"), ("can", "N")], [("the", "DET")]) == {("the", "DET"): 1}
 
 
 def test_the_longest_phrase_takes_its_words():
@@ -92,7 +107,16 @@ def test_headings():
         mx.count({"a": text}, heading=re.compile("ACT"))
 
 
+@pytest.mark.parametrize("form", ["NFC", "NFD"])
+@pytest.mark.parametrize("given_as", [str, re.compile])
+def test_headings_are_found_in_any_encoding(form, given_as):
+    text = "SCÈNE 1\ra\rSCE\u0300NE 2\xa0\na a\n\fSCÈNE 3\na a a"
+    heading = given_as(unicodedata.normalize(form, r"^SCÈNE \d$"))
+    assert mx.count([text], ["a"], heading=heading)["a"].tolist() == [1, 2, 3]
+
+
 def test_lengths():
+    assert row("यह है।वह गया था॥", feature="sentence-lengths") == {2: 1, 3: 1}
     assert row("I don't, ἐγὼ में", feature="word-lengths") == {1: 2, 3: 1, 4: 1}
     text = 'Mr. J. Hale came. "Did he?" she asked; so did I. Yes!\nτί ἐστιν; οὐδέν. 好。很好。'
     assert row(text, feature="sentence-lengths") == {1: 3, 2: 2, 4: 1, 7: 1}
@@ -145,6 +169,7 @@ def test_units_of_many_texts_are_many_works(name):
         (["a"], {"words": []}, "words is empty"),
         (["a"], {"words": 0}, "whole number"),
         (["a"], {"words": ["a", "1787"]}, "cannot occur.*'1787'"),
+        (["a"], {"words": ["1st", "th*", "&c"]}, r"cannot occur.*'1st', 'th\*', '&c'"),
         (["a"], {"words": ["a", None]}, "cannot occur.*None"),
         (["a"], {"words": ["a"], "ngram": 2}, "cannot occur"),
         (["a"], {"words": ["a"], "feature": "word-lengths"}, "cannot occur"),
@@ -168,6 +193,27 @@ def test_a_table_past_the_limit_is_refused(monkeypatch):
         mx.count(["a b c"], size=1)
 
 
+@pytest.mark.parametrize(
+    ("limit", "text", "options"),
+    [
+        ("MAX_CELLS", "a b c", {"size": 1}),
+        ("MAX_CELLS", "a b c", {"size": 1, "words": ["a", "b", "c"]}),
+        ("MAX_TALLY_BYTES", "a b c", {}),
+        ("MAX_TEXT_BYTES", "我们的", {}),
+        ("MAX_SPELT_BYTES", "我们的", {"feature": "letters"}),
+        ("MAX_TEXT_TOKENS", ["a"] * 9, {}),
+    ],
+)
+def test_counting_stops_at_the_text_that_passes_a_limit(monkeypatch, limit, text, options):
+    monkeypatch.setattr(counting, limit, 8)
+    monkeypatch.setattr(counting, "_BATCH_CHARACTERS", 1)
+    read = []
+    monkeypatch.setattr(counting, "tracked", lambda texts, *_: (read.append(t) or t for t in texts))
+    with pytest.raises(mx.LimitError):
+        mx.count([text] * 3, **options)
+    assert read == [text]
+
+
 @pytest.mark.parametrize("feature", ["words", "characters", "letters", "sentence-lengths"])
 @pytest.mark.parametrize("cut", [{}, {"size": 2, "remainder": "drop"}, {"heading": "X"}])
 def test_texts_counted_together_do_not_touch(monkeypatch, feature, cut):
@@ -175,4 +221,5 @@ def test_texts_counted_together_do_not_touch(monkeypatch, feature, cut):
     texts = [text.replace(".", "!") for text in texts]
     together = mx.count(texts, feature=feature, ngram=2, **cut)
     monkeypatch.setattr(counting, "_BATCH_CHARACTERS", 1)
+    monkeypatch.setattr(tallies, "_PART", 3)
     pd.testing.assert_frame_equal(mx.count(texts, feature=feature, ngram=2, **cut), together)

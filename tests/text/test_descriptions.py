@@ -95,3 +95,11 @@ def test_bad_input():
         mx.richness({"a": 1, "(other)": 9})
     with pytest.raises(mx.LimitError, match="texts to compare"):
         mx.distances(np.ones((10_001, 1)))
+
+
+@pytest.mark.parametrize("view", [mx.distances, mx.principal_components])
+def test_a_scrap_of_a_last_unit_is_named(view):
+    units = mx.count({"x": "a b c " * 30 + "a a b " * 30 + "c"}, size=60)
+    with pytest.warns(UserWarning, match=r"\('x', 4\).*remainder='join'") as caught:
+        view(units)
+    assert caught[0].filename == __file__

@@ -8,7 +8,7 @@ import mixalot as mx
 
 # Uniform draws from all of Unicode would seldom meet a rule, so half come from this alphabet.
 TRICKY = (
-    "aIİıldßſﬁæ'’`_-. \n1\xad\u200d\u200b"
+    "aIİıldßſﬁæ'’`_[]-. \n1\xad\u200d\u200b"
     "ασςϲΣρδιΙἀὰᾳ᾽῾\u0300\u0301\u0308\u0313\u0342\u0345"
     "ש\u05c1\u05b8־कि中か\u3099"
 )
@@ -45,6 +45,12 @@ any_text = st.text() | st.text(TRICKY, max_size=14)
         ("כָּל־הָאָ֑רֶץ׃", "כל הארץ"),
         ("\ufb2aלום", "שלום"),
         ("كَتَبَ", "كتـب"),
+        ("كتابي", "کتابی"),
+        ("װײַס", "ווייס"),
+        ("şi ţara", "și țara"),
+        ("uͤber deꝛ", "über der"),
+        ("τ[ο]ῦ κ⟨α⟩ὶ οὕτω[ς] [ἐν]", "τοῦ καί οὕτως ἐν"),
+        ("[T]he qu[a][e] word[1]", "the quae word"),
     ],
 )
 def test_encodings_of_one_spelling_are_alike(one, other):
@@ -67,6 +73,7 @@ def test_different_words_stay_apart(one, other):
         ("'Tis the boys' o'er-long day's end", "tis the boys o'er long day's end"),
         ("L’homme qu'il aime aujourd'hui", "l homme qu il aime aujourd'hui"),
         ("dell'arte all's", "dell arte all's"),
+        ("dov'è anch'io", "dov è anch io"),
         ("हिन्दी में किताब।", "हिन्दी में किताब"),
         ("我们的book", "我 们 的 book"),
         ("κἀγὼ τῷ λόγῳ", "κἀγώ τῷ λόγῳ"),
@@ -74,6 +81,11 @@ def test_different_words_stay_apart(one, other):
 )
 def test_word_boundaries(text, words):
     assert mx.tokenise(text) == words.split()
+
+
+def test_greek_without_spaces_is_one_word():
+    # Seeking each accent's predecessor from the start of the word would take hours.
+    assert len(mx.tokenise("ὁλόγος" * 100_000)) == 1
 
 
 def test_stripping_accents_spares_vowel_signs():
@@ -88,6 +100,7 @@ def test_normal_form_does_not_matter(text):
 
 @given(any_text, st.booleans())
 @example("ΑΣ\u0300", True)
+@example("Α\u0301\u0300\u0308", False)
 def test_a_word_found_is_found_again_in_a_list(text, strip):
     for word in mx.tokenise(text, strip_accents=strip):
         assert mx.tokenise(word, strip_accents=strip) == [word]
