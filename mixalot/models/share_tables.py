@@ -62,7 +62,7 @@ def share_table(
     >>> profiles = {"A": Profile.fixed([30, 10]), "B": Profile.fixed([10, 30])}
     >>> share_table([[40, 10], [25, 25]], profiles)[["mean", "lower", "upper"]].round(2)
        mean  lower  upper
-    0  0.90   0.74   0.99
+    0  0.93   0.80   1.00
     1  0.50   0.26   0.74
     """
     table, by_hand = matched(as_table(texts, "texts"), profiles)
