@@ -86,6 +86,7 @@ def least_power(play, ceilings, model, draws):
             model=model,
             threshold=ceiling + MARGIN[model],
             draws=draws * (10 if model == "fixed" else 1),
+            false_alarms=False,
             rng=0,
             progress=False,
         )
