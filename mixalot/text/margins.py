@@ -20,7 +20,10 @@ _SUM = r"sum|summe|somme|gesamt"
 _SUBTOTAL = r"(.* |sub-?)?(total[es]?|ergebnis|sum|summe|somme):?"
 _MEAN = r"mean|average|mittelwert|moyenne"
 _YEAR = r".*(year|date|published|jahr|datum|année|anno|año).*"
-_LENGTH = r".*(word|token|length|size|wörter|länge|mots|longueur|parole|palabras).*|n|len"
+_LENGTH = (
+    r"(.*[ _.]|n|num|text|total)?(word|token|length|size|wörter|länge|mots|longueur|palabras).*"
+    r"|len|(?-i:N)"
+)
 _SHORTEST = 100  # Below this, "words" may well outnumber the other words of a short list.
 
 

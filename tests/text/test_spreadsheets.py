@@ -85,6 +85,7 @@ def test_words_that_look_like_something_else_stay_words(read):
     assert list(counts) == words
     assert counts.index.tolist() == [55]
     assert list(read("text,the,words,year\nx,900,120,15")) == ["the", "words", "year"]
+    assert list(read("text,sword,n,q\nx,900,800,15")) == ["sword", "n", "q"]
     assert len(read("text,a\nx,1\ny,3\nThe Golden Mean,2\nSum,9\nMean,7")) == 5
     assert list(read("text,sum,ut,ne\nx,90,5,2")) == ["sum", "ut", "ne"]
 
