@@ -4,7 +4,7 @@ import operator
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from numbers import Rational
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 import pandas as pd
@@ -69,6 +69,11 @@ def one_of(value: Any, name: str, choices: Sequence[Any]) -> int:
     return choices.index(value)
 
 
+def is_number(value: Any) -> bool:
+    """Tell one number, in any form that `rational` reads, from a collection of them."""
+    return isinstance(value, str) or not np.iterable(value)
+
+
 def dirichlet_prior(
     alpha: Alpha, words: "Labels | None", k: int, owner: str, name: str = "alpha"
 ) -> Urn:
@@ -77,10 +82,14 @@ def dirichlet_prior(
         return Urn((1,) * k, k)
     if isinstance(alpha, Mapping):
         alpha = pd.Series(alpha, dtype=object)
-    if isinstance(alpha, str) or not isinstance(alpha, Iterable):
+    if is_number(alpha):
         shared = positive(alpha, name)
         return Urn((int(shared.numerator),) * k, int(shared.denominator))
+    if isinstance(alpha, pd.DataFrame):
+        raise ValueError(
+            f"{name} is a table, where one number a word is needed. Pool it with .sum()."
+        )
     labels = checked_words(alpha.index, name) if isinstance(alpha, pd.Series) else None
-    values = [positive(value, name) for value in alpha]
+    values = [positive(value, name) for value in cast("Iterable[Number]", alpha)]
     order = word_order(labels, len(values), name, words, k, owner)
     return Urn.dirichlet(values if order is None else [values[i] for i in order])

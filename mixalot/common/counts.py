@@ -110,7 +110,7 @@ class Table:
 def as_table(counts: Counts, name: str) -> Table:
     """Check and copy a table of counts. One text becomes a table of one row."""
     if isinstance(counts, Mapping):
-        counts = pd.Series(counts)
+        counts = _from_mapping(counts)
     rows = words = None
     raw: Any
     if isinstance(counts, pd.DataFrame):
@@ -127,8 +127,8 @@ def as_table(counts: Counts, name: str) -> Table:
         raw = raw.reshape(1, raw.shape[0])
     if raw.ndim != 2:
         raise ValueError(
-            f"{name} must be counts, a row per text and a column per word, not a "
-            f"{type(counts).__name__} of {raw.ndim} dimensions. Make them with mixalot.count."
+            f"{name} must be counts, a row per text and a column per word, not this "
+            f"{type(counts).__name__}. Pass a table, such as mixalot.count makes."
         )
     if 0 in raw.shape:
         missing = "texts" if raw.shape[0] == 0 else "words"
@@ -188,7 +188,11 @@ def word_order(
             raise ValueError(
                 f"{name} has {size} words and {owner} has {k}. Count both with the same word list."
             )
-        return None
+        # Labels that are the positions in another order, as after sorting, still name them.
+        given, positions = wanted if words is None else words, pd.RangeIndex(k)
+        if given is None or given.dtype.kind not in "iu" or not positions.isin(given).all():
+            return None
+        words, wanted = (positions if side is None else side for side in (words, wanted))
     if words.equals(wanted):
         return None
     order = words.get_indexer(wanted)
@@ -201,7 +205,7 @@ def word_order(
 
 def quoted(labels: Iterable[Any], most: int = 8) -> str:
     """List `labels` for a message, the first `most` of them by name."""
-    names = [repr(_native(label)) for label in labels]
+    names = [repr(_native(label)).partition("\n")[0][:100] for label in labels]
     rest = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(names[:most]) + rest
 
@@ -210,6 +214,15 @@ def _native(label: Any) -> Any:
     if isinstance(label, tuple):
         return tuple(map(_native, label))
     return label.item() if isinstance(label, np.generic) else label
+
+
+def _from_mapping(counts: Mapping[Any, Any]) -> "pd.DataFrame | pd.Series[Any]":
+    """Read ``{word: count}`` as one text, and ``{name: text}`` as a table."""
+    if counts and all(isinstance(text, pd.Series | Mapping) for text in counts.values()):
+        return pd.DataFrame(
+            [dict(text.items()) for text in counts.values()], pd.Index(counts.keys())
+        )
+    return pd.Series(counts)
 
 
 def _is_sparse(counts: object) -> bool:

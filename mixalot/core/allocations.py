@@ -7,7 +7,7 @@ from functools import reduce
 import numpy as np
 from scipy.special import gammaln, xlogy
 
-from mixalot.core.arrays import Floats, Ints, log_domain
+from mixalot.core.arrays import Floats, Ints, Track, log_domain
 from mixalot.core.convolution import log_convolve, log_convolve_grids
 from mixalot.core.distributions import BetaMixture
 from mixalot.core.integers import smallest_first
@@ -34,11 +34,14 @@ class Allocations:
     """
 
     @log_domain
-    def __init__(self, urns: Sequence[Urn], prior: Urn, counts: Ints) -> None:
+    def __init__(self, urns: Sequence[Urn], prior: Urn, counts: Ints, track: Track) -> None:
         self._prior = prior.parameters
         tokens = int(counts.sum())
         _check_size(counts, len(urns))
-        log_c = (_pair_coefficients if len(urns) == 2 else _grid_coefficients)(urns, counts)
+        pair = len(urns) == 2
+        log_c = (
+            _pair_coefficients(urns, counts) if pair else _grid_coefficients(urns, counts, track)
+        )
         m = np.arange(tokens + 1)
         factors = [
             log_rising(alpha, m) - (log_rising(urn.total / urn.step, m) if urn.step else 0.0)
@@ -106,11 +109,11 @@ def _pair_coefficients(urns: Sequence[Urn], counts: Ints) -> Floats:
     return log_c
 
 
-def _grid_coefficients(urns: Sequence[Urn], counts: Ints) -> Floats:
+def _grid_coefficients(urns: Sequence[Urn], counts: Ints, track: Track) -> Floats:
     by_word = zip(*(_word_weights(urn, counts) for urn in urns), strict=True)
     # The commonest words have the most terms, so they go first, while the product is small.
     factors = sorted(map(_on_simplex, by_word), key=len, reverse=True)
-    return reduce(log_convolve_grids, factors or [np.zeros((1,) * (len(urns) - 1))])
+    return reduce(log_convolve_grids, track(factors or [np.zeros((1,) * (len(urns) - 1))]))
 
 
 def _tokens_by_hand(tokens: int, hands: int) -> list[Ints]:

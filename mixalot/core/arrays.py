@@ -1,8 +1,8 @@
 """Array types, and the floating-point state that the sums rely on."""
 
 import functools
-from collections.abc import Callable
-from typing import ParamSpec, TypeVar
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
+# Passes the steps of a long loop through, so that the caller can show its progress.
+Track = Callable[[Sequence[Any]], Iterable[Any]]
 
 P = ParamSpec("P")
 R = TypeVar("R")

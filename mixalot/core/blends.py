@@ -1,14 +1,14 @@
 """One text as a blend of hands: the choice among the ways to do the sum."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from mixalot.core.allocations import Allocations
-from mixalot.core.arrays import Floats, Ints
+from mixalot.core.arrays import Floats, Ints, Track
 from mixalot.core.exact_blend import ExactBlend
 from mixalot.core.fixed_pair import FixedPair
 from mixalot.core.fixed_simplex import MAX_QUADRATURE_HANDS, FixedSimplex
@@ -22,12 +22,13 @@ class BlendSum:
     urns: tuple[Urn, ...]
     prior: Urn
     counts: Ints
+    track: Track = iter
 
     @cached_property
     def floats(self) -> FixedPair | FixedSimplex | Allocations:
         """The log evidence and each hand's share. Fixed rates allow quadrature, at any length."""
         if any(urn.step for urn in self.urns) or len(self.urns) > MAX_QUADRATURE_HANDS:
-            return Allocations(self.urns, self.prior, self.counts)
+            return Allocations(self.urns, self.prior, self.counts, self.track)
         if len(self.urns) == 2:
             return FixedPair(self.urns, self.prior, self.counts[None])
         return FixedSimplex(self.urns, self.prior, self.counts)
@@ -52,7 +53,9 @@ class BlendSum:
     def without_hand(self, hand: int) -> Self:
         """The blend of the other hands."""
         others = [h for h in range(len(self.urns)) if h != hand]
-        return type(self)(tuple(self.urns[h] for h in others), self.prior.take(others), self.counts)
+        return replace(
+            self, urns=tuple(self.urns[h] for h in others), prior=self.prior.take(others)
+        )
 
     def without_word(self, word: int) -> Self:
         """The blend with a word struck from the text and from every urn."""

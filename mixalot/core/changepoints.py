@@ -5,14 +5,14 @@ Position ``j`` lies after the first ``j`` units, so a segment ``(i, j)`` holds u
 """
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol, TypeAlias
 
 import numpy as np
 
-from mixalot.core.arrays import Bools, Floats, Ints, log_domain
+from mixalot.core.arrays import Bools, Floats, Ints, Track, log_domain
 from mixalot.core.limits import check_limit
 from mixalot.core.special import log_sum_exp, normalised
 
@@ -28,7 +28,6 @@ _NEGLIGIBLE = 48
 
 # The first and last position of a band of ends, and the band's scores: see `Scores.bands`.
 Band: TypeAlias = tuple[int, int, Floats]
-Tracker: TypeAlias = Callable[[list[tuple[int, int]]], Iterable[tuple[int, int]]]
 
 
 class Scores(Protocol):
@@ -85,7 +84,7 @@ class Changepoints:
     counted: Bools
     most: int
     min_length: int = 1
-    track: Tracker = iter  # Wraps the spans of each pass, to show progress.
+    track: Track = iter  # Wraps the spans of each pass, to show progress.
 
     @property
     def units(self) -> int:

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 MAX_PRIOR_TOKENS = 1_000_000
+_NO_EVIDENCE = "The text has no listed word, so it is no evidence: the shares are the prior's."
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -57,6 +58,10 @@ class BlendShare(Share):
 
     def _ppf(self, q: Floats) -> Floats:
         return self._distribution.ppf(q)
+
+    def summary(self) -> str:
+        """State the mean and the 90% interval."""
+        return super().summary() if self._sum.counts.any() else _NO_EVIDENCE
 
     def exact_mean(self) -> mpq:
         """The posterior mean, as a rational."""
@@ -150,7 +155,7 @@ class Blend(Result):
         """State each share, and whether the blend beats the best single hand."""
         tokens = int(self._sum.counts.sum())
         if not tokens:
-            return "The text has no listed word, so it is no evidence: the shares are the prior's."
+            return _NO_EVIDENCE
         best = self.hands[int(self._sum.log_alone.argmax())]
         return "\n".join(
             [
@@ -181,7 +186,9 @@ class Blend(Result):
         return one_of(hand, "hand", self.hands)
 
 
-def blend(text: Counts, profiles: Mapping[Any, Profile], *, prior: Alpha = 1) -> Blend:
+def blend(
+    text: Counts, profiles: Mapping[Any, Profile], *, prior: Alpha = 1, progress: bool = True
+) -> Blend:
     r"""Treat each token of a text as written by one of several hands, in unknown shares.
 
     Parameters
@@ -192,6 +199,8 @@ def blend(text: Counts, profiles: Mapping[Any, Profile], *, prior: Alpha = 1) ->
         A `Profile` for each of two or more hands, of any kinds.
     prior : number, or one number a hand
         The Beta or Dirichlet prior on the shares, as a sequence or by name. The default is uniform.
+    progress : bool
+        Whether a long sum, as for three hands that are not all fixed, shows a progress bar.
 
     Notes
     -----
@@ -209,7 +218,8 @@ def blend(text: Counts, profiles: Mapping[Any, Profile], *, prior: Alpha = 1) ->
     Poly(w + 1/2, w, domain='QQ')
     """
     table, urns = matched(as_text(text), profiles)
-    total = BlendSum(tuple(urns.values()), share_prior(prior, list(urns)), table.values[0])
+    track = partial(tracked, what="Words", progress=progress)
+    total = BlendSum(tuple(urns.values()), share_prior(prior, list(urns)), table.values[0], track)
     log = total.log_evidence if total.counts.any() else 0.0
     return Blend(tuple(urns), Evidence(log, total.exact.evidence), total, table.columns)
 

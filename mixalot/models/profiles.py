@@ -1,13 +1,13 @@
 """What is known of a hand's word rates."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import pandas as pd
 
-from mixalot.common.arguments import Alpha, Number, dirichlet_prior, positive, rational
+from mixalot.common.arguments import Alpha, Number, dirichlet_prior, is_number, positive, rational
 from mixalot.common.counts import Counts, Labels, Table, as_table, checked_words, quoted, word_order
 from mixalot.common.results import Result, counted
 from mixalot.core.blends import unexplained
@@ -64,7 +64,8 @@ class Profile(Result):
         Parameters
         ----------
         references : DataFrame or array
-            The counts of the hand's undisputed texts, a row each.
+            The counts of the hand's undisputed texts, a row each. The scatter is that between
+            rows, so give rows like the text to be scored: whole works, or scenes for a scene.
         pseudocount : number
             As for `Profile.fixed`.
         concentration : number, optional
@@ -98,7 +99,7 @@ class Profile(Result):
             A small number stands for an unknown hand. Pooled counts plus a small number give the
             posterior of a known hand's rates.
         """
-        if isinstance(alpha, str) or not isinstance(alpha, Iterable):
+        if is_number(alpha):
             dirichlet_prior(alpha, None, 1, "alpha")
             return cls("dirichlet", alpha)
         values: Any = pd.Series(alpha, dtype=object) if isinstance(alpha, Mapping) else alpha
@@ -147,6 +148,8 @@ def _pooled(references: Table, pseudocount: Number) -> Urn:
             "empty files, or a language that the word list does not cover."
         )
     extra = rational(pseudocount, "pseudocount")
+    if extra < 0:
+        raise ValueError(f"pseudocount={pseudocount!r} must be zero or more.")
     if extra:
         extra = positive(pseudocount, "pseudocount")
     numerator, denominator = int(extra.numerator), int(extra.denominator)
@@ -168,6 +171,9 @@ def matched(texts: Table, profiles: Mapping[Any, Profile]) -> tuple[Table, dict[
             f"A blend takes two or more profiles, not {len(profiles)}. For a rival of whom nothing "
             "is known, add Profile.dirichlet(0.5)."
         )
+    for hand, profile in profiles.items():
+        if texts.words is None and profile._words is not None:
+            texts = texts.aligned(profile._words, len(profile._words), f"the profile of {hand!r}")
     urns = {}
     for hand, profile in profiles.items():
         k, name = texts.matrix.shape[1], f"the profile of {hand!r}"
@@ -178,8 +184,6 @@ def matched(texts: Table, profiles: Mapping[Any, Profile]) -> tuple[Table, dict[
             profile._words, len(profile._source.balls), name, texts.words, k, texts.name
         )
         urns[hand] = profile._source if order is None else profile._source.take(order)
-        if texts.words is None:
-            texts = texts.aligned(profile._words, k, name)
     impossible = unexplained(list(urns.values()), texts.matrix.sum(axis=0))
     if len(impossible):
         raise ValueError(

@@ -64,7 +64,7 @@ class Share(Result):
         return _on_unit_interval(self._cdf, x, below=0.0, above=1.0)
 
     def sf(self, x: ArrayLike) -> Any:
-        """The probability that the share is above `x`."""
+        """The probability that the share is above `x`: ``1 - cdf(x)``, so noise below 1e-15."""
         return 1 - self.cdf(x)
 
     def ppf(self, q: ArrayLike) -> Any:

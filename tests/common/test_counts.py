@@ -60,6 +60,11 @@ def test_one_text_may_be_a_mapping_or_a_row_but_not_a_table():
         as_text([[1, 2], [3, 4]])
 
 
+def test_a_mapping_of_texts_is_a_table():
+    table = as_table({"x": pd.Series({"a": 2, "b": 1}), "y": {"b": 4, "a": 3}}, "texts")
+    assert (table.rows.tolist(), table.values.tolist()) == (["x", "y"], [[2, 1], [3, 4]])
+
+
 def test_hands_are_aligned_by_label():
     tables = as_tables({"x": [5, 6], "y": {"a": 1, "b": 2}, "z": {"b": 4, "a": 3}}, "references")
     assert [table.values[0].tolist() for table in tables.values()] == [[5, 6], [1, 2], [3, 4]]

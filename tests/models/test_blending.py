@@ -122,6 +122,14 @@ def test_an_unlabelled_text_follows_the_first_labelled_profile():
     assert mx.blend(TEXT.to_numpy(), profiles).evidence.exact() == expected
 
 
+def test_numbered_words_are_matched_by_number_once_they_are_reordered():
+    text, h, m = (counts.reset_index(drop=True) for counts in (TEXT, H, M))
+    expected = mx.blend(TEXT, PAIR).evidence.exact()
+    for shown, rival in [(text[[2, 0, 1]], m), (text, m[[1, 2, 0]])]:
+        profiles = {"H": mx.Profile.fixed(h), "M": mx.Profile.fixed(rival)}
+        assert mx.blend(shown, profiles).evidence.exact() == expected
+
+
 def hierarchical(concentration):
     return {
         hand: mx.Profile.hierarchical(counts, concentration=concentration)
@@ -157,6 +165,7 @@ def test_an_empty_text_is_no_evidence(hands, profile):
     assert (result.evidence.log, result.evidence.exact(), result.log10_gain) == (0, 1, 0)
     assert result.share(1).cdf(0.2) == pytest.approx(1 - 0.8 ** (hands - 1))
     assert "no listed word" in result.summary()
+    assert "no listed word" in result.share(0).summary()
 
 
 @pytest.mark.parametrize("make", [mx.Profile.fixed, mx.Profile.hierarchical])
@@ -293,7 +302,7 @@ def test_results_are_presentable():
     ("call", "message"),
     [
         (lambda: mx.blend(TEXT.rename({"on": "at"}), PAIR), "only.*'on'.*only text has 'at'"),
-        (lambda: mx.blend([1, 2], PAIR), "3 words and text has 2"),
+        (lambda: mx.blend([1, 2], PAIR), "text has 2 words.*has 3"),
         (lambda: mx.blend(TEXT, {"H": PAIR["H"]}), "two or more"),
         (lambda: mx.blend(TEXT, {"H": H, "M": M}), "Profile.fixed"),
         (lambda: mx.blend(TEXT, PAIR, prior=[1, 2, 3]), "one for each of 'H', 'M'"),

@@ -2,6 +2,7 @@ import itertools
 from fractions import Fraction
 
 import mpmath
+import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import example, given
@@ -61,6 +62,7 @@ def test_floats_hold_on_huge_texts(counts, alpha):
 def test_a_prior_is_read_as_typed_and_matched_by_word():
     text = pd.Series({"a": 2, "b": 0, "c": 1})
     assert mx.evidence(text, 0.1).exact() == mx.evidence(text, Fraction(1, 10)).exact()
+    assert mx.evidence(text, np.array(0.1)).exact() == mx.evidence(text, 0.1).exact()
     assert mx.evidence(text, "1/k").exact() == mx.evidence(text, "1/3").exact()
     by_word = mx.evidence(text, {"c": 3, "a": 1, "b": 2})
     assert by_word.exact() == mx.evidence([2, 0, 1], [1, 2, 3]).exact()

@@ -56,6 +56,7 @@ def test_rates_are_pooled_counts_plus_the_pseudocount():
         (lambda: mx.Profile.fixed([0, 0]), "No listed word"),
         (lambda: mx.Profile.fixed([1, 2], pseudocount=-1), "pseudocount=-1"),
         (lambda: mx.Profile.dirichlet(0), "alpha=0"),
+        (lambda: mx.Profile.dirichlet(pd.DataFrame({"by": [1]})), "Pool it"),
         (lambda: mx.Profile.dirichlet([]), "empty"),
         (lambda: mx.Profile.dirichlet(pd.Series([1, 2], ["a", "a"])), "duplicate words: 'a'"),
     ],
