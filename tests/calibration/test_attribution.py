@@ -199,7 +199,7 @@ def test_bad_input_is_refused_with_a_remedy():
         mx.attribute(text, {"A": a, "joint": b})
     with pytest.raises(ValueError, match=r"'mean'.*Rename"):
         mx.attribution_table(text, {"A": a, "mean": b})
-    with pytest.raises(ValueError, match=r"must be counts.*not a Profile"):
+    with pytest.raises(ValueError, match=r"must be counts.*Profile"):
         mx.attribute(text, {"A": mx.Profile.fixed(a), "B": mx.Profile.fixed(b)})
     with pytest.raises(ValueError, match=f"'{WORDS[0]}'"):
         mx.attribute(text.iloc[1:], references)
