@@ -18,7 +18,7 @@ from mixalot.core.special import log_sum_exp, normalised
 
 MAX_UNITS = 50_000
 MAX_SEGMENTS = 500
-MAX_TERMS = 20_000_000_000
+MAX_CUT_TERMS = 20_000_000_000
 
 # Up to this many units the scores are kept (32 MB); past it each pass computes them afresh.
 _KEPT_UNITS = 2_000
@@ -64,7 +64,7 @@ def check_size(units: int, segments: int) -> None:
     check_limit(units, MAX_UNITS, "units", remedy)
     check_limit(segments, MAX_SEGMENTS, "segments", "Lower max_segments.")
     terms = segments * units * units / 2
-    check_limit(terms, MAX_TERMS, "terms in the sum over cuts", f"Lower max_segments. {remedy}")
+    check_limit(terms, MAX_CUT_TERMS, "terms in the sum over cuts", f"Lower max_segments. {remedy}")
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,7 +15,7 @@ from mixalot.core.integers import balanced_reduce, rising, smallest_first
 from mixalot.core.limits import check_exact_size
 from mixalot.core.urn import Urn
 
-MAX_POLYNOMIAL_BITS = 2_400_000_000
+MAX_EXACT_BLEND_BITS = 2_400_000_000
 MAX_DENSITY_BITS = 1_000_000_000
 _SHORT_RUN = 8  # Terms joined one by one, where a tree would cost more in calls than it saves.
 
@@ -71,7 +71,7 @@ class ExactBlend:
             n * math.log2(sum(urn.balls[v] + n * urn.step for urn in self._urns)) for v, n in words
         )
         length = min((self._tokens + 1) ** (len(self._urns) - 1), 10**30)
-        check_exact_size(length * max(bits, 256), MAX_POLYNOMIAL_BITS)
+        check_exact_size(length * max(bits, 256), MAX_EXACT_BLEND_BITS)
         factors = [self._word_polynomial(v, n) for v, n in words]
         return smallest_first(operator.mul, factors or [fmpz_poly([1])], len)
 

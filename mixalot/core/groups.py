@@ -20,7 +20,7 @@ from mixalot.core.special import log_rising
 from mixalot.core.urn import Urn, exact_evidence, log_evidence
 
 # The bits of all the products in an exact sum over partitions.
-MAX_EXACT_WORK = 10_000_000_000
+MAX_EXACT_GROUP_BITS = 10_000_000_000
 
 _BITS_PER_STEP = 300  # What a product costs however small its factors.
 _TABLE_TOKENS = 10_000_000
@@ -90,7 +90,7 @@ def exact_grouping_evidence(groups: Groups, prior: PartitionPrior, found: Ints |
     steps = 3 ** (n - 1) if found is None else n * n
     bits = urn.bits(int(counts.sum()))
     check_exact_size(bits)
-    check_exact_size(steps * (bits + _BITS_PER_STEP), MAX_EXACT_WORK)
+    check_exact_size(steps * (bits + _BITS_PER_STEP), MAX_EXACT_GROUP_BITS)
     if found is None:
         totals = exact_totals([weight(members) for members in subset_sums(np.eye(n, dtype=bool))])
     else:

@@ -29,9 +29,9 @@ from mixalot.core.integers import log_ratio, product
 from mixalot.core.limits import check_exact_size, check_limit
 
 MAX_OBSERVATIONS = 5000
-MAX_STATES = 30_000_000
-MAX_MULTIPLICATIONS = 500_000_000_000
-MAX_POLYNOMIAL_BITS = 2_000_000_000
+MAX_CLASS_MARGINS = 30_000_000
+MAX_CLASS_PRODUCTS = 500_000_000_000
+MAX_EXACT_CLASS_BITS = 2_000_000_000
 
 # The terms that matter are above 2**-N or so. Past this N they could underflow, and the integers
 # take over.
@@ -45,11 +45,11 @@ def log_terms(table: Ints) -> Floats:
     n = int(table.sum())
     check_limit(n, MAX_OBSERVATIONS, "observations", "Use a random sample of them.")
     cells = _arranged(table)
-    check_limit(_states(cells), MAX_STATES, "combinations of class margins", _REMEDY)
+    check_limit(_states(cells), MAX_CLASS_MARGINS, "combinations of class margins", _REMEDY)
     if n > _FLOAT_OBSERVATIONS:
-        check_limit(_bits(cells), MAX_POLYNOMIAL_BITS, "bits of polynomial (estimated)", _REMEDY)
+        check_limit(_bits(cells), MAX_EXACT_CLASS_BITS, "bits of polynomial (estimated)", _REMEDY)
         return np.array([log_ratio(z.numerator, z.denominator) for z in _exact_terms(table)])
-    check_limit(_multiplications(cells), MAX_MULTIPLICATIONS, "multiplications", _REMEDY)
+    check_limit(_multiplications(cells), MAX_CLASS_PRODUCTS, "multiplications", _REMEDY)
     weights = [1 / _binomials(total).astype(float) for total in cells.sum(axis=0)]
     sums = _sum_by_total(reduce(_times_row, cells, np.ones((1,) * cells.shape[1])), weights)
     top, bottom = _factorials(cells, table.shape, lambda x: gammaln(x + 1.0))
@@ -58,7 +58,7 @@ def log_terms(table: Ints) -> Floats:
 
 def exact_two_class_evidence(table: Ints) -> mpq:
     """Compute the evidence as a rational."""
-    check_exact_size(_bits(_arranged(table)), MAX_POLYNOMIAL_BITS)
+    check_exact_size(_bits(_arranged(table)), MAX_EXACT_CLASS_BITS)
     return sum(_exact_terms(table))
 
 

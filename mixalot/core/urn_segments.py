@@ -21,8 +21,8 @@ if TYPE_CHECKING:
 
 Matrix: TypeAlias = "Ints | csr_array[np.int64]"
 
-MAX_LOOKUPS = 200_000_000_000
-MAX_EXACT_SUM_BITS = 20_000_000_000
+MAX_WORD_TERMS = 200_000_000_000
+MAX_EXACT_CUT_BITS = 20_000_000_000
 
 _TABLE_ENTRIES = 10_000_000
 _CACHED_CELLS = 32_768
@@ -114,7 +114,7 @@ class UrnScores:
 
 def _check_lookups(units: int, words: float) -> None:
     remedy = "Join neighbouring units, or keep fewer words."
-    check_limit(units * units / 2 * words, MAX_LOOKUPS, "terms in the segments' evidences", remedy)
+    check_limit(units * units / 2 * words, MAX_WORD_TERMS, "terms in the segments' evidences", remedy)
 
 
 class _Pairs:
@@ -184,7 +184,7 @@ class ExactSegments:
         counts, urn = self.scores.counts, self.scores.urn
         units, bits = counts.shape[0], urn.bits(int(counts.sum()))
         check_exact_size(bits * units * self.most)
-        check_exact_size(units * units / 2 * self.most * (bits + 5_000), MAX_EXACT_SUM_BITS)
+        check_exact_size(units * units / 2 * self.most * (bits + 5_000), MAX_EXACT_CUT_BITS)
         rows = dense(counts)
         totals = running_totals(rows.T).T
         forward = [[mpq(j == g == 0) for j in range(units + 1)] for g in range(self.most + 1)]

@@ -26,9 +26,9 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 MAX_SUMMED_TEXTS = 16
-MAX_TEXTS = 1000
-MAX_COUNTS = 10_000_000
-MAX_GROUP_CELLS = 1_000_000_000
+MAX_GROUPED_TEXTS = 1000
+MAX_GROUPED_CELLS = 10_000_000
+MAX_GROUP_TERMS = 1_000_000_000
 
 _SHOWN_GROUPS = 8
 
@@ -203,15 +203,15 @@ def group(
             "check the word list."
         )
     fewer = "Add up the units of each work, or group fewer at a time."
-    check_limit(len(table.rows), MAX_TEXTS, "texts", fewer)
+    check_limit(len(table.rows), MAX_GROUPED_TEXTS, "texts", fewer)
     partition_prior = _partition_prior(prior, concentration, n)
     kept = ~table.warn_if_empty("left out of every group")
     urn, table = used_prior(alpha, table)
     k, summed = len(urn.balls), n <= MAX_SUMMED_TEXTS
     remedy = "Keep fewer words: a few hundred common ones are usual."
-    check_limit(k * len(kept), MAX_COUNTS, "words times texts", remedy)
+    check_limit(k * len(kept), MAX_GROUPED_CELLS, "words times texts", remedy)
     weighed = 2**n if summed else n**2
-    check_limit(k * weighed, MAX_GROUP_CELLS, "words times groups to weigh", remedy)
+    check_limit(k * weighed, MAX_GROUP_TERMS, "words times groups to weigh", remedy)
     counts = table.values[kept]
     independent = model == "independent"
     groups: Groups = IndependentGroups(urn, counts) if independent else ScatteredGroups.fit(counts)

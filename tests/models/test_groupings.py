@@ -204,7 +204,7 @@ def test_bad_input_is_explained(call, message):
 
 def test_work_past_a_limit_is_refused():
     with pytest.raises(LimitError, match="texts is past"):
-        mx.group(np.ones((groupings.MAX_TEXTS + 1, 2)))
+        mx.group(np.ones((groupings.MAX_GROUPED_TEXTS + 1, 2)))
     with pytest.raises(LimitError, match="groups to weigh"):
         mx.group(np.ones((16, 100_000)))
     with pytest.raises(LimitError, match="exact arithmetic"):
