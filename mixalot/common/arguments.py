@@ -1,6 +1,7 @@
 """Checks on the arguments that are not counts."""
 
 import operator
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from numbers import Rational
@@ -12,6 +13,7 @@ from gmpy2 import mpq
 from numpy.typing import NDArray
 
 from mixalot.common.counts import Labels, checked_words, quoted, word_order
+from mixalot.core.limits import check_limit
 from mixalot.core.urn import Urn
 
 Number: TypeAlias = "float | Fraction | mpq | str"
@@ -20,6 +22,7 @@ Alpha: TypeAlias = (
 )
 Seed: TypeAlias = "int | np.random.Generator | None"
 
+MAX_NUMBER_DIGITS = 2000
 # Products of a few prior parameters must stay within the range of a float.
 SMALLEST_PRIOR, LARGEST_PRIOR = 1e-30, 1e30
 
@@ -27,14 +30,28 @@ SMALLEST_PRIOR, LARGEST_PRIOR = 1e-30, 1e30
 def rational(value: Any, name: str) -> mpq:
     """Read a number exactly. A float is the decimal that was typed: 0.1 is 1/10."""
     if isinstance(value, Rational) and not isinstance(value, bool):
-        return mpq(int(value.numerator), int(value.denominator))
+        number = mpq(int(value.numerator), int(value.denominator))
+    else:
+        number = _parsed(value, name)
+    _check_digits(max(number.numerator.num_digits(), number.denominator.num_digits()), name)
+    return number
+
+
+def _parsed(value: Any, name: str) -> mpq:
+    text = str(value)
+    if exponent := re.search(r"\de[-+]?(\d+)\s*$", text, re.IGNORECASE):
+        _check_digits(float(exponent[1]), name)  # Before the power of ten is written out.
     try:
-        return mpq(Fraction(str(value)))
+        return mpq(Fraction(text))
     except (ValueError, ZeroDivisionError):
         raise ValueError(
             f"{name}={value!r} is not a finite number. Pass a number such as 0.5, "
             "Fraction(1, 3) or '1/3'."
         ) from None
+
+
+def _check_digits(digits: float, name: str) -> None:
+    check_limit(digits, MAX_NUMBER_DIGITS, f"digits in {name}", "Round it.")
 
 
 def positive(value: Any, name: str) -> mpq:

@@ -24,6 +24,7 @@ Counts: TypeAlias = (
 Labels: TypeAlias = "pd.Index[Any]"
 
 MAX_CELLS = 50_000_000
+MAX_WORDS = 2_000_000
 # Far above any corpus, and low enough that every sum of counts is exact in a float.
 MAX_TOKENS = 10**15
 
@@ -120,7 +121,7 @@ def as_table(counts: Counts, name: str) -> Table:
         raw, words = counts.to_numpy(), counts.index
         rows = None if counts.name is None else pd.Index([counts.name], tupleize_cols=False)
     elif _is_sparse(counts):
-        raw = sys.modules["scipy.sparse"].csr_array(counts, copy=True)
+        raw = _as_sparse(counts, name)
     else:
         raw = _as_array(counts, name)
     if raw.ndim == 1:
@@ -133,6 +134,7 @@ def as_table(counts: Counts, name: str) -> Table:
     if 0 in raw.shape:
         missing = "texts" if raw.shape[0] == 0 else "words"
         raise ValueError(f"{name} has no {missing}. Check the selection that produced it.")
+    check_limit(raw.shape[1], MAX_WORDS, f"words in {name}", "Keep the most frequent words.")
     rows = pd.RangeIndex(raw.shape[0]) if rows is None else rows
     table = Table(name, raw, rows, checked_words(words, name))
     if isinstance(raw, np.ndarray):
@@ -229,6 +231,11 @@ def _is_sparse(counts: object) -> bool:
     # No sparse matrix exists until scipy.sparse is imported, and importing it is slow.
     sparse = sys.modules.get("scipy.sparse")
     return sparse is not None and bool(sparse.issparse(counts))
+
+
+def _as_sparse(counts: Any, name: str) -> Any:
+    _check_cells((counts.shape[0], 1), name)  # Even an empty row takes a cell.
+    return sys.modules["scipy.sparse"].csr_array(counts, copy=True)
 
 
 def _as_array(counts: Any, name: str) -> NDArray[Any]:

@@ -58,7 +58,12 @@ class ExactBlend:
     def cdf(self, hand: int, x: mpq) -> mpq:
         """The posterior probability that a hand's share is at most `x`."""
         check_exact_size((self._tokens + self._prior.total) * x.denominator.bit_length())
-        return _to_mpq(self._density(hand).integral()(fmpq(int(x.numerator), int(x.denominator))))
+        # Binary splitting: Horner's rule is quadratic, and FLINT's cannot be interrupted.
+        integral = self._density(hand).integral()
+        p, q = fmpz(int(x.numerator)), fmpz(int(x.denominator))
+        runs = [(p, q, coefficient * q) for coefficient in integral.numer().coeffs()]
+        _, denominator, numerator = balanced_reduce(_join, runs)
+        return _to_mpq(fmpq(numerator, denominator * integral.denom()))
 
     @cached_property
     def _evidence(self) -> mpq:

@@ -11,6 +11,8 @@ from mixalot.core.panels import tabulate
 from mixalot.core.special import log_beta
 from mixalot.core.urn import Urn
 
+_CELLS_AT_ONCE = 200_000
+
 
 class FixedPair:
     r"""The posterior of the first hand's share :math:`w` in each row of `counts`.
@@ -72,7 +74,8 @@ class FixedPair:
     def density(self, row: int, x: Floats) -> Floats:
         """The density of the share in one text, from the formula, so the far tails are right."""
         anchor, (a, b) = self.panels.anchor[row], self._powers[row]
-        logs = self._counts[row] @ self._word_rises(anchor, logit(x) - anchor)
+        blocks = np.array_split(logit(x) - anchor, 1 + len(x) * len(self._p) // _CELLS_AT_ONCE)
+        logs = np.concatenate([self._counts[row] @ self._word_rises(anchor, t) for t in blocks])
         logs += (
             xlogy(a - 1, x) + xlog1py(b - 1, -x) - a * log_expit(anchor) - b * log_expit(-anchor)
         )
@@ -108,8 +111,7 @@ class _Share(Distribution):
         self.mean, self.var = float(pair.means[0]), float(pair.variances[0])
 
     def pdf(self, x: Floats) -> Floats:
-        blocks = np.array_split(x, 1 + len(x) // 1000)
-        return np.concatenate([self._pair.density(0, block) for block in blocks])
+        return self._pair.density(0, x)
 
     def cdf(self, x: Floats) -> Floats:
         inside = self._pair.panels.cdf(np.zeros(len(x), dtype=np.int64), logit(x))

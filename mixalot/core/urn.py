@@ -1,6 +1,7 @@
 """One source of tokens, as a Pólya urn, and the evidence for counts drawn from it."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,7 +12,7 @@ from gmpy2 import mpq
 
 from mixalot.core.arrays import Floats, Ints, log_domain
 from mixalot.core.integers import product, rising
-from mixalot.core.limits import check_exact_size
+from mixalot.core.limits import MAX_EXACT_BITS, check_exact_size, check_limit
 from mixalot.core.special import log_rising
 
 
@@ -36,7 +37,15 @@ class Urn:
     @classmethod
     def dirichlet(cls, alpha: Sequence[mpq]) -> Self:
         """The urn of a Dirichlet prior with rational parameters `alpha`."""
-        step = math.lcm(*(a.denominator for a in alpha))
+        step = 1
+        for denominator in {int(a.denominator) for a in alpha}:
+            step = math.lcm(step, denominator)
+            check_limit(
+                len(alpha) * step.bit_length(),
+                MAX_EXACT_BITS,
+                "bits in a prior over its common denominator",
+                "Round its parameters to floats.",
+            )
         return cls(tuple(int(a.numerator) * (step // int(a.denominator)) for a in alpha), step)
 
     @cached_property
@@ -125,6 +134,8 @@ def precise_evidence(urn: Urn, counts: Ints, digits: int) -> Any:
 
     tokens = int(counts.sum())
     # A power or rising factorial magnifies the rounding of its base by about its length.
-    with mpmath.workdps(digits + 20 + len(str(tokens + urn.total))):
-        value = mpmath.fprod(map(weight, urn.balls, counts.tolist())) / weight(urn.total, tokens)
+    with mpmath.workdps(digits + 20 + (tokens + urn.total).bit_length() // 3):
+        alike = Counter(zip(urn.balls, counts.tolist(), strict=True))
+        value = mpmath.fprod(weight(*word) ** times for word, times in alike.items())
+        value /= weight(urn.total, tokens)
     return mpmath.mpf(value, dps=digits)

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 MAX_PRIOR_TOKENS = 1_000_000
+MAX_STRUCK_WORDS = 20_000
 _NO_EVIDENCE = "The text has no listed word, so it is no evidence: the shares are the prior's."
 
 
@@ -85,6 +86,7 @@ class BlendShare(Share):
 
     def influence(self, *, progress: bool = True) -> Influence:
         """Find which words decide the mean share, by doing the blend again without each."""
+        check_limit(len(self._words), MAX_STRUCK_WORDS, "words to strike", "Keep fewer words.")
         without = np.full(len(self._words), np.nan)
         for word in tracked(range(len(without)), "Words", progress):
             rest = self._sum.without_word(word)

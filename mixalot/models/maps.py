@@ -100,10 +100,11 @@ def score_maps(
     predictor = Predictor.of(urn, table.values[kept])
     codes = partial(_codes, rows=table.rows, indexed=isinstance(blocks, pd.DataFrame), kept=kept)
     labelings = {name: codes(labels, f"The map {name!r}") for name, labels in _named(maps).items()}
+    sources = sum(int(labels.max()) + 1 for labels in labelings.values())
     check_limit(
-        len(predictor.count) * draws * len(labelings),
+        draws * (len(predictor.count) * len(labelings) + sources * len(urn.balls)),
         MAX_RELABELED_CELLS,
-        "non-zero counts times relabelings times maps",
+        "non-zero counts times relabelings times maps, with the sources' totals,",
         "Lower n_relabelings, or keep fewer words.",
     )
     undivided = np.zeros(kept.sum(), dtype=np.int64)

@@ -12,9 +12,13 @@ from numpy.typing import ArrayLike
 from mixalot.common.arguments import Seed, probability
 from mixalot.common.results import Result
 from mixalot.core.arrays import Floats, log_domain
+from mixalot.core.limits import check_limit
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+MAX_SHARE_DRAWS = 10_000_000
+_POINTS_AT_ONCE = 10_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -78,6 +82,8 @@ class Share(Result):
 
     def rvs(self, size: int | tuple[int, ...] | None = None, *, rng: Seed = None) -> Any:
         """Draw shares from the posterior."""
+        draws = np.prod(1 if size is None else size, dtype=float)
+        check_limit(draws, MAX_SHARE_DRAWS, "draws of a share", "Draw in batches.")
         return self.ppf(np.random.default_rng(rng).random(size))
 
     def summary(self) -> str:
@@ -114,5 +120,6 @@ def _on_unit_interval(
     values = np.where(points < 0, below, np.where(points > 1, above, np.nan))
     inside = (points >= 0) & (points <= 1)
     if inside.any():
-        values[inside] = function(points[inside])
+        blocks = np.array_split(points[inside], 1 + (inside.sum() - 1) // _POINTS_AT_ONCE)
+        values[inside] = np.concatenate([function(block) for block in blocks])
     return values[()]
