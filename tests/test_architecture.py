@@ -1,0 +1,83 @@
+"""Imports point one way, examples use public names, and importing the package stays cheap."""
+
+import ast
+import pkgutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import mixalot as mx
+
+ROOT = Path(__file__).parent.parent
+MAY_IMPORT = {
+    "core": set(),
+    "common": {"core"},
+    "plots": {"core"},
+    "models": {"core", "common", "plots"},
+    "calibration": {"core", "common", "plots", "models"},
+    "text": {"core", "common", "plots"},
+    "datasets": {"core", "common", "text"},
+}
+
+
+def nodes(path):
+    return ast.walk(ast.parse(path.read_text("utf-8")))
+
+
+def imports(path):
+    """The dotted name of everything that a file imports."""
+    for node in nodes(path):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.split(".") for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert not node.level, f"{path} has a relative import"
+            yield from ([*node.module.split("."), alias.name] for alias in node.names)
+
+
+@pytest.mark.parametrize("layer", MAY_IMPORT)
+def test_imports_point_one_way(layer):
+    barred = {"pandas", "matplotlib"} if layer == "core" else {"flint"}
+    for path in (ROOT / "mixalot" / layer).rglob("*.py"):
+        for package, *names in imports(path):
+            assert package not in barred, path
+            if package == "mixalot":
+                assert names[0] in MAY_IMPORT[layer] | {layer}, path
+                assert not names[-1].startswith("_"), path
+
+
+@pytest.mark.parametrize("example", sorted(ROOT.glob("examples/*.py")), ids=lambda path: path.stem)
+def test_examples_use_public_names_only(example):
+    assert [name for name in imports(example) if name[0] == "mixalot"] == [["mixalot"]]
+    owners = {"mx": mx, "mx.datasets": mx.datasets, "mx.plots": mx.plots}
+    for node in nodes(example):
+        if isinstance(node, ast.Attribute):
+            assert not node.attr.startswith("_")
+            if owner := owners.get(ast.unparse(node.value)):
+                assert node.attr in owner.__all__
+
+
+@pytest.mark.parametrize("package", [mx, mx.datasets, mx.plots], ids=lambda p: p.__name__)
+def test_no_function_shadows_a_module(package):
+    functions = {name for name in package.__all__ if callable(getattr(package, name))}
+    assert not functions & {module.name for module in pkgutil.iter_modules(package.__path__)}
+
+
+def python(code):
+    return subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, cwd=ROOT)
+
+
+def test_heavy_libraries_are_imported_on_use():
+    loaded = python("import sys, mixalot; print(*sys.modules)").stdout.split()
+    heavy = {"matplotlib", "sympy", "mpmath", "joblib", "tqdm", "regex", "sklearn", "openpyxl"}
+    heavy |= {f"scipy.{name}" for name in ["stats", "optimize", "linalg", "sparse", "cluster"]}
+    assert "mixalot" in loaded
+    assert not heavy.intersection(loaded)
+
+
+def test_plotting_without_matplotlib_names_the_extra():
+    code = (
+        "import sys; sys.modules['matplotlib'] = None; import mixalot; mixalot.evidence([1]).plot()"
+    )
+    assert "extra 'plot'" in python(code).stderr
