@@ -196,11 +196,7 @@ def attribute(
     prior = probability(prior_joint, "prior_joint")
     known = _candidates(references, ["joint"])
     table = known.align(as_text(text))
-    if not table.tokens[0]:
-        raise ValueError(
-            "No listed word occurs in text, so there is nothing to attribute. Check for an empty "
-            "file, or a language that the word list does not cover."
-        )
+    table.refuse_if_empty("there is nothing to attribute")
     return Attribution(
         known.hands, prior, table, known.used, Gauge.fit(known, rung(table.tokens[0]))
     )

@@ -90,13 +90,8 @@ def one_work(text: Table) -> Ints:
 
 
 def _written(table: Table) -> Bools:
-    kept = np.asarray(table.values.any(axis=1))
-    if not kept.any():
-        raise ValueError(
-            f"No listed word occurs in {table.name}. Check for an empty file, or a language that "
-            "the word list does not cover."
-        )
-    return kept
+    table.refuse_if_empty("there is nothing to compare")
+    return np.asarray(table.values.any(axis=1))
 
 
 def held_out(

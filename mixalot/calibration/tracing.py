@@ -168,11 +168,7 @@ def trace(units: Counts, references: Mapping[Any, Counts], *, model: str = "swit
     table = known.align(as_table(units, "units"))
     cells = len(table.rows) * len(known.hands)
     check_limit(cells, MAX_TRACE_CELLS, "units times hands", "Join the units into longer ones.")
-    if not table.tokens.any():
-        raise ValueError(
-            "No listed word occurs in units, so there is nothing to trace. Check for an empty "
-            "file, or a language that the word list does not cover."
-        )
+    table.refuse_if_empty("there is nothing to trace")
     table.warn_if_empty("its probabilities are left as NaN")
     scores, pvalues = _scores(table, known)
     assignments = MODELS[model](*scores.scenarios())

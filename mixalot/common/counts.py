@@ -100,12 +100,14 @@ class Table:
         """Name the rows that hold no listed word to the caller's caller, and return their mask."""
         empty: Bools = self.tokens == 0
         if empty.any():
-            warnings.warn(
-                f"No listed word occurs in {quoted(self.rows[empty])}: {consequence}. Check for "
-                "an empty file, or a language that the word list does not cover.",
-                stacklevel=3,
-            )
+            warnings.warn(_nothing_in(quoted(self.rows[empty]), consequence), stacklevel=3)
         return empty
+
+    def refuse_if_empty(self, consequence: str) -> None:
+        """Raise an error, with any labels of the rows, if none of them holds a listed word."""
+        if self.matrix.max() == self.matrix.min() == 0:
+            labels = "" if isinstance(self.rows, pd.RangeIndex) else f" ({quoted(self.rows, 3)})"
+            raise ValueError(_nothing_in(self.name + labels, consequence))
 
 
 def as_table(counts: Counts, name: str) -> Table:
@@ -210,6 +212,13 @@ def quoted(labels: Iterable[Any], most: int = 8) -> str:
     names = [repr(_native(label)).partition("\n")[0][:100] for label in labels]
     rest = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(names[:most]) + rest
+
+
+def _nothing_in(texts: str, consequence: str) -> str:
+    return (
+        f"No listed word occurs in {texts}: {consequence}. Check for an empty file, or a language "
+        "that the word list does not cover."
+    )
 
 
 def _native(label: Any) -> Any:

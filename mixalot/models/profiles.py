@@ -142,11 +142,7 @@ class Profile(Result):
 
 
 def _pooled(references: Table, pseudocount: Number) -> Urn:
-    if not references.tokens.any():
-        raise ValueError(
-            "No listed word occurs in the references, so they say nothing of a hand. Check for "
-            "empty files, or a language that the word list does not cover."
-        )
+    references.refuse_if_empty("they say nothing of a hand")
     extra = rational(pseudocount, "pseudocount")
     if extra < 0:
         raise ValueError(f"pseudocount={pseudocount!r} must be zero or more.")

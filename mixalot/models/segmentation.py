@@ -77,11 +77,7 @@ def segment(
     max_segments = whole_number(max_segments, "max_segments")
     min_length = whole_number(min_length, "min_length")
     table = as_table(units, "units")
-    if not table.tokens.any():
-        raise ValueError(
-            "No listed word occurs in units. Check for an empty file, or a language that the "
-            "word list does not cover."
-        )
+    table.refuse_if_empty("there is nothing to segment")
     urn, table = used_prior(alpha, table)
     sums = changepoints(table.matrix, urn, model, max_segments, min_length, progress)
     return Segmentation(model, table, sums, _number_prior(prior, max_segments, sums.most))
