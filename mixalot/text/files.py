@@ -1,6 +1,5 @@
 """Text files and folders of them."""
 
-import codecs
 import os
 import unicodedata
 import warnings
@@ -21,25 +20,13 @@ def read_text(path: PathLike, encoding: str) -> str:
         "Save it as UTF-8, or name its encoding: encoding='cp1252' for Western Windows text, "
         "encoding='utf-16' for what Notepad and Excel call Unicode."
     )
-    file = Path(path).expanduser()
     try:
-        text = file.read_text(encoding)
+        text = Path(path).expanduser().read_text(encoding)
     except UnicodeError as error:
         raise ValueError(f"{path} is not {encoding} text ({error}). {remedy}") from None
-    # A wrong encoding can decode without an error: UTF-16 as UTF-8, and UTF-8 as cp1252.
-    if "\0" in text:
+    if "\0" in text:  # No text holds a NUL, though it decodes.
         raise ValueError(f"{path} is not {encoding} text. {remedy}")
-    if not codecs.lookup(encoding).name.startswith("utf") and _is_utf8(file.read_bytes()):
-        raise ValueError(
-            f"{path} is UTF-8 text, which encoding={encoding!r} would garble. Save every file as "
-            "UTF-8, and leave encoding= out."
-        )
     return text.removeprefix("\ufeff")
-
-
-def _is_utf8(data: bytes) -> bool:
-    """Whether `data` goes beyond ASCII and is still valid UTF-8, as no other encoding's text is."""
-    return not data.isascii() and data.decode(errors="ignore").encode() == data
 
 
 def read_corpus(folder: PathLike, *, encoding: str = "utf-8") -> "pd.Series[str]":

@@ -51,13 +51,6 @@ def test_another_encoding_is_never_misread(tmp_path, encoding):
     assert mx.read_corpus(tmp_path, encoding=encoding).tolist() == [text]
 
 
-def test_one_encoding_does_not_garble_a_mixed_folder(tmp_path):
-    (tmp_path / "A_x.txt").write_text("café", "cp1252")
-    (tmp_path / "B_y.txt").write_text("café", "utf-8")
-    with pytest.raises(ValueError, match=r"B_y\.txt is UTF-8"):
-        mx.read_corpus(tmp_path, encoding="cp1252")
-
-
 @given(st.text(st.characters(codec="utf-8", exclude_characters="\0\r")), st.booleans())
 def test_any_text_comes_back(tmp_path, text, windows):
     text = "A" + text
