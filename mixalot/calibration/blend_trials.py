@@ -116,8 +116,10 @@ def blend_power(
     shares = detections.settings(share, "share", probability)
     tokens = _usual_length(host, carrier) if tokens is None else tokens
     lengths = detections.settings(tokens, "tokens", detections.length)
+    draws = detections.checked_draws(draws, (1 + len(shares)) * len(lengths))
+    levels = tails(confidence)
+    detections.check_planted_cells(_BATCH, len(words))
     plants = [_Plant(i, *setting) for i, setting in enumerate(product([0, *shares], lengths))]
-    draws, levels = detections.checked_draws(draws, len(plants)), tails(confidence)
     for hand in hands:
         hand.check_works(model)
 

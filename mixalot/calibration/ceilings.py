@@ -21,7 +21,7 @@ from mixalot.core.blends import BlendSum, log_alone
 from mixalot.core.fixed_pair import FixedPair
 from mixalot.core.urn import Urn
 from mixalot.models.profiles import Profile, matched
-from mixalot.models.share_tables import MODELS
+from mixalot.models.share_tables import MODELS, check_refits
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -114,6 +114,7 @@ def ceiling(
             "Pass the counts of its solo works."
         )
     host.check_works(model)
+    check_refits(host.given.table)
     totals = host.given.totals
     others = [rival.profile(model) for rival in rivals]
     tasks = [

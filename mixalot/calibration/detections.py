@@ -16,6 +16,7 @@ T = TypeVar("T")
 
 MAX_PLANTED_TEXTS = 2_000_000
 MAX_PLANTED_TOKENS = 100_000_000
+MAX_PLANTED_CELLS = 20_000_000
 DECISIVE = 2.0  # A factor of 100, in log10.
 ENOUGH_POWER = 0.8
 
@@ -42,6 +43,12 @@ def checked_draws(draws: Any, n_settings: int) -> int:
     remedy = "Lower draws, or ask for fewer settings at a time."
     check_limit(number * n_settings, MAX_PLANTED_TEXTS, "planted texts", remedy)
     return number
+
+
+def check_planted_cells(rows: int, words: int) -> None:
+    """Refuse to hold this many `rows` of planted counts at once."""
+    remedy = "Keep fewer words, or ask for fewer units or lengths."
+    check_limit(rows * words, MAX_PLANTED_CELLS, "planted cells held at once", remedy)
 
 
 def seeds(number: int, rng: np.random.Generator) -> list[int]:

@@ -101,10 +101,12 @@ def segment_power(
     contrasts = detections.settings(contrast, "contrast", probability)
     total = int(sizes.sum()) if tokens is None else tokens
     lengths = detections.settings(total, "tokens", detections.length)
+    draws = detections.checked_draws(draws, (1 + len(cuts) * len(contrasts)) * len(lengths))
+    levels = tails(confidence)
+    detections.check_planted_cells(len(sizes), len(words) + len(lengths))
     shapes = [stretched(sizes, n) for n in lengths]
     plants = [_Plant(cuts[0], 0, shape) for shape in shapes]
     plants += [_Plant(*setting) for setting in product(cuts, contrasts, shapes)]
-    draws, levels = detections.checked_draws(draws, len(plants)), tails(confidence)
     options = {"alpha": alpha, "max_segments": max_segments, "model": model}
     detect = partial(_detect, words, options, float(rational(threshold, "threshold")))
 

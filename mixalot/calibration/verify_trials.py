@@ -79,6 +79,11 @@ def verify_power(
     if not len(holding(others, max(lengths))):
         raise ValueError(f"No work in outsiders has {max(lengths):,} tokens. Lower tokens.")
 
+    row = np.median(np.concatenate([work.sum(axis=1) for work in others]))
+    even = [np.ones(int(np.clip(n // row, 1, _MOST_UNITS)), dtype=np.int64) for n in lengths]
+    shapes = [stretched(sizes, n) for sizes, n in zip(even, lengths, strict=True)]
+    detections.check_planted_cells(min(draws, _BATCH) * sum(map(len, shapes)), others[0].shape[1])
+
     generator = np.random.default_rng(rng)
     long_enough = [holding(others, n) for n in lengths]
     chosen = [works[take_turns(len(works), draws, generator)] for works in long_enough]
@@ -99,9 +104,6 @@ def verify_power(
         plans.append((rest, [[own[i]] * each if own[i].sum() >= n else [] for n in lengths]))
     seeds = detections.seeds(len(plans), generator)
     tasks = [_Task(*plan, seed) for plan, seed in zip(plans, seeds, strict=True)]
-    row = np.median(np.concatenate([work.sum(axis=1) for work in others]))
-    even = [np.ones(int(np.clip(n // row, 1, _MOST_UNITS)), dtype=np.int64) for n in lengths]
-    shapes = [stretched(sizes, n) for sizes, n in zip(even, lengths, strict=True)]
     found = np.array(mapped(partial(_reject, shapes, level), tasks, "Planting", progress, n_jobs))
     solo = np.sum([list(map(len, task.sources)) for task in tasks[n_planted:]], axis=0)
     false_alarms = found[n_planted:].sum(axis=0) / np.where(solo, solo, np.nan)

@@ -15,12 +15,14 @@ from mixalot.common.results import LN10
 from mixalot.core.arrays import Floats, Ints
 from mixalot.core.blends import BlendSum, log_alone
 from mixalot.core.fixed_pair import FixedPair
+from mixalot.core.limits import check_limit
 from mixalot.core.urn import Urn
 from mixalot.models.blending import share_prior
 from mixalot.models.profiles import Profile, matched
 from mixalot.models.shares import tails
 
 MODELS = ("fixed", "hierarchical")
+MAX_REFITTED_CELLS = 20_000_000_000
 _COLUMNS = ["mean", "std", "lower", "upper", "log10_gain", "log10_bayes_factor", "log10_evidence"]
 _BATCH_CELLS = 500_000
 
@@ -109,6 +111,8 @@ def leave_one_out(
     """
     make = (Profile.fixed, Profile.hierarchical)[one_of(model, "model", MODELS)]
     tables = as_tables(references, "references")
+    for table in tables.values():
+        check_refits(table)
     full = {hand: make(table.values, pseudocount) for hand, table in tables.items()}
     weights, levels = share_prior(prior, list(full)), tails(confidence)
     frames = []
@@ -131,6 +135,16 @@ def leave_one_out(
     if len({frame.index.nlevels for frame in frames}) > 1:
         frames = [frame.set_axis(frame.index.to_flat_index()) for frame in frames]
     return pd.concat(frames, keys=list(tables), names=["hand"])
+
+
+def check_refits(table: Table) -> None:
+    """Refuse to fit a profile to `table` again for each of too many works left out."""
+    check_limit(
+        len(table.works()[1]) * table.values.size,
+        MAX_REFITTED_CELLS,
+        f"works times cells in {table.name}",
+        "Add up the units of each work, or keep fewer works or words.",
+    )
 
 
 def _is_fixed_pair(urns: tuple[Urn, ...]) -> bool:
