@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 MAX_COMPARED_TEXTS = 10_000
 # A row is a scrap if it has fewer tokens than this, and under a tenth of the usual row's.
 _SCRAP_TOKENS = 100
+_CELLS_AT_ONCE, _ROWS_AT_ONCE = 30_000, 1000
+_DENSE_SIDE = 2000
 
 
 @log_domain
@@ -50,8 +52,6 @@ def distances(texts: Counts, *, metric: str = "delta") -> pd.DataFrame:
     array([[0.  , 0.04],
            [0.04, 0.  ]])
     """
-    from scipy.spatial.distance import pdist, squareform
-
     one_of(metric, "metric", ("delta", "cosine"))
     table = as_table(texts, "texts")
     n = len(table.rows)
@@ -60,7 +60,7 @@ def distances(texts: Counts, *, metric: str = "delta") -> pd.DataFrame:
     full = ~listed.warn_if_empty("its distances are NaN")
     if metric == "delta":
         scores, _ = _standard_scores(table, listed, full)
-        between = squareform(pdist(scores, "cityblock") / scores.shape[1])
+        between = _mean_differences(scores)
     else:
         rows = listed.matrix[full].astype(float)
         products = rows @ rows.T
@@ -69,9 +69,10 @@ def distances(texts: Counts, *, metric: str = "delta") -> pd.DataFrame:
         between /= np.outer(norms, norms)
         np.subtract(1, between, out=between).clip(0, out=between)
         np.fill_diagonal(between, 0)
-    values = np.full((n, n), np.nan)
-    values[np.ix_(full, full)] = between
-    return pd.DataFrame(values, table.rows, table.rows, copy=False)
+    if not full.all():
+        between, known = np.full((n, n), np.nan), between
+        between[np.ix_(full, full)] = known
+    return pd.DataFrame(between, table.rows, table.rows, copy=False)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -126,8 +127,6 @@ def principal_components(texts: Counts) -> Components:
     >>> round(principal_components([[1, 9], [5, 5], [8, 2]]).explained[0], 9)  # Rates on a line.
     1.0
     """
-    from scipy.linalg import eigh
-
     table = as_table(texts, "texts")
     listed = _listed(table)
     full = ~listed.warn_if_empty("it is left off the map")
@@ -136,13 +135,12 @@ def principal_components(texts: Counts) -> Components:
         raise ValueError("A map needs two words whose rates vary. Count more words.")
     # Two eigenvectors of the smaller Gram matrix cost far less than a whole SVD.
     tall = scores if len(scores) >= scores.shape[1] else scores.T
-    gram = tall.T @ tall
-    variances, vectors = eigh(gram, subset_by_index=(len(gram) - 2, len(gram) - 1))
+    variances, vectors = _two_eigenvectors(tall)
     axes = vectors[:, ::-1] if tall is scores else np.linalg.qr(tall @ vectors[:, ::-1])[0]
     axes = axes * np.sign(axes[np.abs(axes).round(12).argmax(axis=0), [0, 1]])
     places = np.full((len(full), 2), np.nan)
     places[full] = scores @ axes
-    second, first = (variances.clip(0) / gram.trace()).tolist()
+    second, first = (variances.clip(0) / np.vdot(scores, scores)).tolist()
     names = ["PC1", "PC2"]
     loadings = pd.DataFrame(axes, listed.columns[varying], names)
     return Components(pd.DataFrame(places, table.rows, names), loadings, (first, second))
@@ -206,6 +204,33 @@ def richness(texts: Counts) -> pd.DataFrame:
         "entropy_bits": entropy / tokens,
     }
     return pd.DataFrame(measures, table.rows)
+
+
+def _mean_differences(rows: Floats) -> Floats:
+    """The mean absolute difference of each pair of `rows`, in blocks that let an interrupt in."""
+    from scipy.spatial.distance import cdist
+
+    between = np.empty((len(rows), len(rows)))
+    step = 1 + min(_CELLS_AT_ONCE // rows.shape[1], len(rows) // 16)
+    for a in range(0, len(rows), step):
+        for b in range(a, len(rows), _ROWS_AT_ONCE):
+            first, second = slice(a, a + step), slice(b, b + _ROWS_AT_ONCE)
+            block = cdist(rows[second], rows[first], "cityblock") / rows.shape[1]
+            between[second, first], between[first, second] = block, block.T
+    return between
+
+
+def _two_eigenvectors(tall: Floats) -> tuple[Floats, Floats]:
+    """The two largest eigenvalues of the Gram matrix of `tall`, rising, and their vectors."""
+    from scipy.linalg import eigh
+    from scipy.sparse.linalg import aslinearoperator, eigsh
+
+    size = tall.shape[1]
+    if size <= _DENSE_SIDE:
+        return eigh(tall.T @ tall, subset_by_index=(size - 2, size - 1))
+    # The dense solver is cubic, and cannot be interrupted.
+    gram = aslinearoperator(tall.T) @ aslinearoperator(tall)
+    return eigsh(gram, 2, which="LA", v0=np.random.default_rng(0).random(size))
 
 
 def _listed(table: Table) -> Table:

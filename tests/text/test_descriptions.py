@@ -103,3 +103,20 @@ def test_a_scrap_of_a_last_unit_is_named(view):
     with pytest.warns(UserWarning, match=r"\('x', 4\).*remainder='join'") as caught:
         view(units)
     assert caught[0].filename == __file__
+
+
+def test_a_large_map_agrees_with_the_full_decomposition(monkeypatch):
+    texts = np.random.default_rng(0).poisson(20, (60, 40))
+    full = mx.principal_components(texts)
+    monkeypatch.setattr("mixalot.text.descriptions._DENSE_SIDE", 10)
+    iterated = mx.principal_components(texts)
+    np.testing.assert_allclose(iterated.to_frame(), full.to_frame(), atol=1e-9)
+    np.testing.assert_allclose(iterated.explained, full.explained)
+
+
+def test_delta_is_the_same_across_blocks():
+    texts = np.random.default_rng(0).poisson(200, (1100, 3))
+    rates = texts / texts.sum(axis=1, keepdims=True)
+    scores = rates / rates.std(axis=0, ddof=1)
+    expected = np.abs(scores[:, None] - scores).mean(axis=2)
+    np.testing.assert_allclose(mx.distances(texts), expected, atol=1e-12)
