@@ -134,7 +134,7 @@ def precise_evidence(urn: Urn, counts: Ints, digits: int) -> Any:
 
     tokens = int(counts.sum())
     # A power or rising factorial magnifies the rounding of its base by about its length.
-    with mpmath.workdps(digits + 20 + (tokens + urn.total).bit_length() // 3):
+    with mpmath.workdps(digits + 20 + len(str(tokens + urn.total // urn.scale))):
         alike = Counter(zip(urn.balls, counts.tolist(), strict=True))
         value = mpmath.fprod(weight(*word) ** times for word, times in alike.items())
         value /= weight(urn.total, tokens)
