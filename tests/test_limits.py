@@ -1,0 +1,261 @@
+"""Each size limit refuses input past it by name, and input under it stays within memory.
+
+The calls run in one child process with capped memory, since FLINT and GMP would abort this one.
+"""
+
+import importlib
+import json
+import os
+import pkgutil
+import subprocess
+import sys
+from fractions import Fraction
+from pathlib import Path
+from unittest import mock
+
+import numpy as np
+import pytest
+from scipy import sparse
+
+import mixalot as mx
+
+resource = pytest.importorskip("resource")
+
+MEMORY = 4_000_000_000
+LIMITS = {
+    name: value
+    for module in pkgutil.walk_packages(mx.__path__, "mixalot.")
+    if "__" not in module.name
+    for name, value in vars(importlib.import_module(module.name)).items()
+    if name.startswith("MAX_")
+}
+# Past these the method changes, and nothing is refused.
+SWITCHES = {"MAX_SUMMED_TEXTS", "MAX_QUADRATURE_HANDS"}
+# These are met only as the work goes on, which would take seconds at their true values.
+LOWERED = {"MAX_TALLY_BYTES": "text.counting", "MAX_QUADRATURE_NODES": "core.fixed_simplex"}
+LOW = 10
+
+
+def filled(rows, words, count=1):
+    """A table of any size that takes no memory."""
+    return np.broadcast_to(count, (rows, words))
+
+
+def diagonal(rows, words):
+    return sparse.eye_array(rows, words, dtype=int, format="coo")
+
+
+def fixed(hands=2, words=2):
+    return {h: mx.Profile.fixed(1 + (np.arange(words) + h) % 7) for h in range(hands)}
+
+
+def unknown(hands):
+    return dict.fromkeys(range(hands), mx.Profile.dirichlet(1))
+
+
+def works(hands=2, words=2):
+    return {h: 10 + (np.arange(3 * words).reshape(3, words) + h) % 7 for h in range(hands)}
+
+
+def share(tokens=10, words=2):
+    return mx.blend([tokens // words] * words, fixed(2, words)).share(0)
+
+
+def independent(units, **options):
+    return mx.segment(units, model="independent", **options)
+
+
+def read_long_play():
+    with Path("long.xml").open("wb") as file:
+        file.truncate(100_000_001)
+    mx.read_plays("long.xml")
+
+
+# For each limit, what its error calls it and the calls that go past it.
+PAST = {
+    "MAX_CELLS": (
+        "cells",
+        lambda: mx.richness(filled(10_001, 5000)),
+        lambda: mx.group(diagonal(50_000_001, 2)),
+        lambda: mx.share_table(diagonal(10_001, 5000), fixed(2, 5000)),
+        lambda: mx.segment([[1, 2], [2, 1]]).sample(25_000_001),
+    ),
+    "MAX_WORDS": (
+        "words in",
+        lambda: mx.evidence(filled(1, 2_000_001)),
+        lambda: mx.segment(diagonal(100, 10**9)),
+        lambda: mx.Profile.fixed(diagonal(100, 10**9)),
+    ),
+    "MAX_TOKENS": ("tokens in text", lambda: mx.evidence([10**15, 1])),
+    "MAX_NUMBER_DIGITS": (
+        "digits in",
+        lambda: mx.evidence([1, 2], alpha=Fraction(10**2000 + 1, 10**2000)),
+        lambda: mx.evidence([1, 2], alpha="1e-999999999"),
+        lambda: share().exact_cdf(Fraction(1, 10**40_000)),
+    ),
+    "MAX_NGRAM": ("features in a run", lambda: mx.count(["a b"], ngram=21)),
+    "MAX_TEXT_BYTES": ("bytes in one text", lambda: mx.count(["a" * 100_000_001])),
+    "MAX_SPELT_BYTES": (
+        "bytes in one text",
+        lambda: mx.count(["a" * 40_000_001], feature="characters"),
+    ),
+    "MAX_TEXT_TOKENS": ("tokens in one text", lambda: mx.count({"text": ["a"] * 25_000_001})),
+    "MAX_TALLY_BYTES": ("running tallies", lambda: mx.count(["a b c d e f"])),
+    "MAX_PLAY_BYTES": ("bytes in long.xml", read_long_play),
+    "MAX_COMPARED_TEXTS": ("texts to compare", lambda: mx.distances(filled(10_001, 2))),
+    "MAX_EXACT_BITS": (
+        "bits",
+        lambda: mx.evidence([10**7, 10**7]).exact(),
+        lambda: share().exact_moment(10**9),
+        lambda: mx.score_maps(filled(2, 2, 10**7), [0, 1], n_relabelings=0, exact=True),
+        lambda: mx.evidence([1] * 50_000, [Fraction(1, 10**9 + v) for v in range(50_000)]),
+    ),
+    "MAX_DIGITS": ("digits", lambda: mx.evidence([1, 2]).mpf(10_001)),
+    "MAX_PRIOR_TOKENS": ("prior on the shares", lambda: mx.blend([1, 2], fixed(), prior=500_001)),
+    "MAX_PAIR_TOKENS": ("tokens in a blend", lambda: mx.blend([10**6, 1], unknown(2))),
+    "MAX_QUADRATURE_TOKENS": ("3 fixed profiles", lambda: mx.blend([200_000, 1], fixed(3))),
+    "MAX_QUADRATURE_NODES": ("nodes", lambda: mx.blend([100, 100], fixed(3))),
+    "MAX_ALLOCATIONS": (
+        "allocations",
+        lambda: mx.blend([4471, 1], unknown(3)),
+        lambda: mx.blend([1, 0], fixed(70)),
+    ),
+    "MAX_ALLOCATION_STEPS": ("steps", lambda: mx.blend([1000, 1000], unknown(3))),
+    "MAX_EXACT_BLEND_BITS": ("exact arithmetic", lambda: share(100_000).exact_mean()),
+    "MAX_DENSITY_BITS": ("exact arithmetic", lambda: share(20_000).polynomial()),
+    "MAX_SHARE_DRAWS": (
+        "draws of a share",
+        lambda: share().rvs(10_000_001),
+        lambda: share().rvs((10**10, 10**10)),
+    ),
+    "MAX_STRUCK_WORDS": ("words to strike", lambda: share(20_001, 20_001).influence()),
+    "MAX_REFITTED_CELLS": (
+        "works times cells",
+        lambda: mx.leave_one_out({"A": filled(100_001, 2), "B": filled(2, 2)}),
+        lambda: mx.ceiling({"A": filled(20_001, 50), "B": filled(2, 50)}),
+    ),
+    "MAX_UNITS": ("units", lambda: mx.segment(filled(50_001, 2))),
+    "MAX_SEGMENTS": ("segments", lambda: mx.segment(filled(600, 2), max_segments=501)),
+    "MAX_CUT_TERMS": ("sum over cuts", lambda: mx.segment(filled(50_000, 2), max_segments=17)),
+    "MAX_WORD_TERMS": ("segments' evidences", lambda: independent(filled(50_000, 161)).summary()),
+    "MAX_WEIGHED_CELLS": (
+        "frequent words",
+        lambda: mx.segment(1000 * diagonal(6000, 6000)),
+    ),
+    "MAX_EXACT_CUT_BITS": (
+        "exact arithmetic",
+        lambda: independent(filled(1000, 2)).evidence.exact(),
+    ),
+    "MAX_GROUPED_TEXTS": ("texts", lambda: mx.group(filled(1001, 2))),
+    "MAX_GROUPED_CELLS": ("words times texts", lambda: mx.group(filled(20, 500_001))),
+    "MAX_GROUP_TERMS": ("groups to weigh", lambda: mx.group(filled(16, 15_259))),
+    "MAX_EXACT_GROUP_BITS": (
+        "exact arithmetic",
+        lambda: mx.group(filled(12, 2, 1000), model="independent").evidence.exact(),
+    ),
+    "MAX_RELABELINGS": (
+        "relabelings",
+        lambda: mx.score_maps(filled(2, 2), [0, 1], n_relabelings=1_000_001),
+    ),
+    "MAX_RELABELED_CELLS": (
+        "times relabelings",
+        lambda: mx.score_maps(filled(500, 100), [0, 1] * 250, n_relabelings=10**6),
+        lambda: mx.score_maps(diagonal(1000, 1000), range(1000), n_relabelings=10**5),
+    ),
+    "MAX_OBSERVATIONS": ("observations", lambda: mx.latent_class([[5000, 0], [0, 1]])),
+    "MAX_CLASS_MARGINS": ("class margins", lambda: mx.latent_class(filled(4, 4, 19))),
+    "MAX_CLASS_PRODUCTS": ("multiplications", lambda: mx.latent_class(filled(3, 3, 70))),
+    "MAX_EXACT_CLASS_BITS": ("bits", lambda: mx.latent_class(filled(2, 2, 425))),
+    "MAX_HANDS": ("hands", lambda: mx.attribute([1, 2], works(41))),
+    "MAX_HAND_WORDS": ("hands times words", lambda: mx.attribute([1] * 5001, works(40, 5001))),
+    "MAX_TRACE_CELLS": (
+        "units times hands",
+        lambda: mx.trace(filled(LIMITS["MAX_TRACE_CELLS"] // 2 + 1, 2), works()),
+    ),
+    "MAX_VERIFY_CELLS": ("to verify", lambda: mx.verify([1] * 5000, diagonal(4000, 5000))),
+    "MAX_PLANTED_TEXTS": (
+        "planted texts",
+        lambda: mx.blend_power(fixed(), tokens=10, draws=1_000_001),
+        lambda: mx.blend_power(fixed(), tokens=range(1, 5000), share=np.linspace(0, 1, 5000)),
+        lambda: mx.segment_power(
+            [5, 5], fixed(), tokens=range(2, 5000), contrast=np.linspace(0, 1, 5000)
+        ),
+    ),
+    "MAX_PLANTED_TOKENS": ("a planted text", lambda: mx.blend_power(fixed(), tokens=10**8 + 1)),
+    "MAX_PLANTED_CELLS": (
+        "planted cells",
+        lambda: mx.segment_power([100] * 40_000, fixed(2, 5000)),
+        lambda: mx.blend_power(fixed(2, 100_001), tokens=10),
+        lambda: mx.verify_power(*works(2, 5000).values(), tokens=range(1, 2000)),
+    ),
+    "MAX_SOURCE_TOKENS": (
+        "tokens in a work",
+        lambda: mx.blend_power({h: 10**8 * w for h, w in works().items()}, tokens=10, threshold=1),
+    ),
+}
+# Input under every limit, whose working arrays would pass the cap if they were made whole.
+UNDER = {
+    "density of many words": lambda: share(150_000, 150_000).pdf(np.linspace(0, 1, 900)),
+    "digits under a long prior": lambda: mx.evidence(
+        [1] * 10, [Fraction(1 + 10**1000, 10**1000 + v) for v in range(10)]
+    ).mpf(),
+}
+
+
+def outcome(call):
+    try:
+        call()
+    except Exception as error:
+        return f"{type(error).__name__}: {error}"
+    return "finished"
+
+
+def run_all():
+    if sys.platform != "darwin":  # macOS refuses the cap.
+        resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
+    found = {name: [outcome(call)] for name, call in UNDER.items()}
+    for name, (_, *calls) in PAST.items():
+        if name in LOWERED:
+            with mock.patch(f"mixalot.{LOWERED[name]}.{name}", LOW):
+                found[name] = list(map(outcome, calls))
+        else:
+            found[name] = list(map(outcome, calls))
+    return found
+
+
+@pytest.fixture(scope="module")
+def outcomes(tmp_path_factory):
+    # Each BLAS thread reserves address space, which the cap would count.
+    settings = {"OPENBLAS_NUM_THREADS": "1", "PYTHONPATH": os.pathsep.join(sys.path)}
+    child = subprocess.run(
+        [sys.executable, __file__],
+        cwd=tmp_path_factory.mktemp("limits"),
+        env=os.environ | settings,
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    assert child.returncode == 0, child.stderr
+    return json.loads(child.stdout)
+
+
+def test_every_limit_is_tried():
+    assert set(PAST) == set(LIMITS) - SWITCHES
+
+
+@pytest.mark.parametrize("name", PAST)
+def test_input_past_a_limit_is_refused_by_name(name, outcomes):
+    limit = LOW if name in LOWERED else LIMITS[name]
+    for message in outcomes[name]:
+        assert message.startswith("LimitError")
+        assert PAST[name][0] in message
+        assert f"past the limit of {limit:,}." in message
+
+
+@pytest.mark.parametrize("name", UNDER)
+def test_input_under_the_limits_finishes(name, outcomes):
+    assert outcomes[name] == ["finished"]
+
+
+if __name__ == "__main__":
+    print(json.dumps(run_all()))
