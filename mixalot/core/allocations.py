@@ -69,6 +69,7 @@ def _check_size(counts: Ints, hands: int) -> None:
     if hands == 2:
         check_limit(tokens, MAX_PAIR_TOKENS, "tokens in a blend of Dirichlet profiles", remedy)
         return
+    remedy += " Three or four fixed profiles also need a prior of 0.0001 or more."
     what = f"allocations of {tokens:,} tokens to {hands} hands"
     check_limit((tokens + 1) ** (hands - 1), MAX_ALLOCATIONS, what, remedy)
     ordered = np.sort(counts[counts > 0])[::-1]

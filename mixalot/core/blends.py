@@ -11,7 +11,7 @@ from mixalot.core.allocations import Allocations
 from mixalot.core.arrays import Floats, Ints, Track
 from mixalot.core.exact_blend import ExactBlend
 from mixalot.core.fixed_pair import FixedPair
-from mixalot.core.fixed_simplex import MAX_QUADRATURE_HANDS, FixedSimplex
+from mixalot.core.fixed_simplex import LEAST_QUADRATURE_PRIOR, MAX_QUADRATURE_HANDS, FixedSimplex
 from mixalot.core.urn import Urn, log_evidence
 
 
@@ -27,11 +27,13 @@ class BlendSum:
     @cached_property
     def floats(self) -> FixedPair | FixedSimplex | Allocations:
         """The log evidence and each hand's share. Fixed rates allow quadrature, at any length."""
-        if any(urn.step for urn in self.urns) or len(self.urns) > MAX_QUADRATURE_HANDS:
-            return Allocations(self.urns, self.prior, self.counts, self.track)
-        if len(self.urns) == 2:
+        hands, fixed = len(self.urns), not any(urn.step for urn in self.urns)
+        if fixed and hands == 2:
             return FixedPair(self.urns, self.prior, self.counts[None])
-        return FixedSimplex(self.urns, self.prior, self.counts)
+        least = self.prior.parameters.min()
+        if fixed and hands <= MAX_QUADRATURE_HANDS and least >= LEAST_QUADRATURE_PRIOR:
+            return FixedSimplex(self.urns, self.prior, self.counts)
+        return Allocations(self.urns, self.prior, self.counts, self.track)
 
     @cached_property
     def exact(self) -> ExactBlend:

@@ -17,6 +17,8 @@ from mixalot.core.urn import Urn
 MAX_QUADRATURE_HANDS = 4
 MAX_QUADRATURE_TOKENS = 200_000
 MAX_QUADRATURE_NODES = 5_000_000
+# A weaker prior puts a node so near to 0 or 1 that rounding decides the likelihood there.
+LEAST_QUADRATURE_PRIOR = 1e-4
 _NEGLIGIBLE = 34.0  # Nats below the whole integral.
 _GROWTH = 1.3
 
@@ -34,9 +36,10 @@ class FixedSimplex:
     def __init__(self, urns: Sequence[Urn], prior: Urn, counts: Ints) -> None:
         self._arguments = urns, prior, counts
         # The whole part of the prior acts as a word that only its hand writes. Left in the Gauss
-        # rule, a strong prior would draw the nodes away from the posterior.
-        whole = np.array([(balls - 1) // prior.step for balls in prior.balls])
-        rest = np.array([((balls - 1) % prior.step + 1) / prior.step for balls in prior.balls])
+        # rule, a strong prior would draw the nodes away from the posterior. A half or more stays,
+        # lest the rest be a very weak prior.
+        whole = np.array([max(2 * b - prior.step, 0) // (2 * prior.step) for b in prior.balls])
+        rest = prior.parameters - whole
         rates = np.hstack([[urn.parameters for urn in urns], np.eye(len(urns))])
         powers = np.concatenate([counts, whole])
         what = f"tokens in a blend of {len(urns)} fixed profiles"
