@@ -142,6 +142,10 @@ PAST = {
         "frequent words",
         lambda: mx.segment(1000 * diagonal(6000, 6000)),
     ),
+    "MAX_HELD_CUT_BITS": (
+        "exact arithmetic",
+        lambda: independent(filled(300, 2, 50)).evidence.exact(),
+    ),
     "MAX_EXACT_CUT_BITS": (
         "exact arithmetic",
         lambda: independent(filled(1000, 2)).evidence.exact(),

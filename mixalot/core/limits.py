@@ -1,7 +1,8 @@
 """Refusal of work that would not fit, before any of it is done."""
 
 # FLINT and GMP abort the interpreter when memory runs out, so exact work is sized beforehand.
-MAX_EXACT_BITS = 500_000_000
+# Putting a rational in lowest terms is one call that cannot be interrupted, which sets this limit.
+MAX_EXACT_BITS = 200_000_000
 
 
 class LimitError(ValueError):

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 Matrix: TypeAlias = "Ints | csr_array[np.int64]"
 
 MAX_WORD_TERMS = 200_000_000_000
+MAX_HELD_CUT_BITS = 500_000_000
 MAX_EXACT_CUT_BITS = 20_000_000_000
 
 _TABLE_ENTRIES = 10_000_000
@@ -183,7 +184,8 @@ class ExactSegments:
     def _evidences(self) -> list[mpq]:
         counts, urn = self.scores.counts, self.scores.urn
         units, bits = counts.shape[0], urn.bits(int(counts.sum()))
-        check_exact_size(bits * units * self.most)
+        check_exact_size(bits)
+        check_exact_size(bits * units * self.most, MAX_HELD_CUT_BITS)
         check_exact_size(units * units / 2 * self.most * (bits + 5_000), MAX_EXACT_CUT_BITS)
         rows = dense(counts)
         totals = running_totals(rows.T).T

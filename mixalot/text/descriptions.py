@@ -230,7 +230,7 @@ def _two_eigenvectors(tall: Floats) -> tuple[Floats, Floats]:
         return eigh(tall.T @ tall, subset_by_index=(size - 2, size - 1))
     # The dense solver is cubic, and cannot be interrupted.
     gram = aslinearoperator(tall.T) @ aslinearoperator(tall)
-    return eigsh(gram, 2, which="LA", v0=np.random.default_rng(0).random(size))
+    return eigsh(gram, 2, which="LA", v0=np.random.default_rng(0).random((size,)))
 
 
 def _listed(table: Table) -> Table:
