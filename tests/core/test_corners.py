@@ -33,7 +33,7 @@ def test_three_fixed_hands_under_a_prior_just_above_a_whole_number(counts, prior
 
 
 def test_a_hand_with_a_word_of_its_own_is_certainly_present():
-    rates = [[1, 1, 1], [0, 1, 2], [0, 2, 1]]
+    rates = [[1, 1, 1], [0, 1, 2], [0, 2, 1], [0, 1, 1]]
     profiles = {hand: mx.Profile.fixed(own, 0) for hand, own in enumerate(rates)}
     assert mx.blend([1, 2, 3], profiles).log10_presence(0) == np.inf
 
