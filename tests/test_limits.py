@@ -140,7 +140,12 @@ PAST = {
     "MAX_WORD_TERMS": ("segments' evidences", lambda: independent(filled(50_000, 161)).summary()),
     "MAX_WEIGHED_CELLS": (
         "frequent words",
-        lambda: mx.segment(1000 * diagonal(6000, 6000)),
+        lambda: mx.segment(1000 * diagonal(10_000, 4000)),
+    ),
+    "MAX_WEIGHED_WORDS": ("equally frequent words", lambda: mx.segment(filled(2, 20_000, 500))),
+    "MAX_UNPACKED_CELLS": (
+        "to unpack",
+        lambda: independent(sparse.kron(filled(1, 5200), diagonal(99, 99), "csr")).summary(),
     ),
     "MAX_HELD_CUT_BITS": (
         "exact arithmetic",

@@ -17,6 +17,7 @@ from mixalot.core.limits import check_limit
 from mixalot.core.urn_segments import Matrix, dense
 
 MAX_WEIGHED_CELLS = 30_000_000
+MAX_WEIGHED_WORDS = 5000
 
 _MOST_WORDS = 500
 _RARE_TOKENS = 40
@@ -75,6 +76,7 @@ class Scatter:
         filled = sizes > 0
         if filled.sum() < 2 or not len(words):
             return cls(words[:0], votes[:0], sizes * 1.0, np.zeros((len(sizes), 0)), np.eye(0), 0)
+        check_limit(len(words), MAX_WEIGHED_WORDS, "equally frequent words", "Keep fewer words.")
         remedy = "Join neighbouring units, or keep fewer words."
         check_limit(len(sizes) * len(words), MAX_WEIGHED_CELLS, "cells of frequent words", remedy)
         cells = dense(counts[:, words])[filled].astype(float)

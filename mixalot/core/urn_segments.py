@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 Matrix: TypeAlias = "Ints | csr_array[np.int64]"
 
 MAX_WORD_TERMS = 200_000_000_000
+MAX_UNPACKED_CELLS = 50_000_000
 MAX_HELD_CUT_BITS = 500_000_000
 MAX_EXACT_CUT_BITS = 20_000_000_000
 
@@ -36,7 +37,13 @@ _CAREFUL_COST = 30
 
 def dense(matrix: Matrix) -> Ints:
     """The counts as an array."""
-    return matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
+    if isinstance(matrix, np.ndarray):
+        return matrix
+    cells = matrix.shape[0] * matrix.shape[1]
+    check_limit(
+        cells, MAX_UNPACKED_CELLS, "cells of a sparse matrix to unpack", "Keep fewer words."
+    )
+    return matrix.toarray()
 
 
 def running_totals(values: Ints) -> Ints:
@@ -109,13 +116,17 @@ class UrnScores:
         for a, b in spans:
             band = np.zeros((b - a, b))
             for j in range(a + 1, b + 1):
-                band[j - a - 1, :j] = log_evidence(self.urn, totals[j] - totals[:j])
+                blocks = np.array_split(totals[:j], min(j, 1 + j * k // _PAIRS_AT_ONCE))
+                logs = [log_evidence(self.urn, totals[j] - block) for block in blocks]
+                band[j - a - 1, :j] = np.concatenate(logs)
             yield a, b, band
 
 
 def _check_lookups(units: int, words: float) -> None:
     remedy = "Join neighbouring units, or keep fewer words."
-    check_limit(units * units / 2 * words, MAX_WORD_TERMS, "terms in the segments' evidences", remedy)
+    check_limit(
+        units * units / 2 * words, MAX_WORD_TERMS, "terms in the segments' evidences", remedy
+    )
 
 
 class _Pairs:
