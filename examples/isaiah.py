@@ -52,13 +52,13 @@ def power_after_55(isaiah):
     halves = {"1-39": isaiah.loc[:39], "40-66": isaiah.loc[40:]}
     settings = {f"α = {alpha}": {"model": "independent", "alpha": alpha} for alpha in ALPHAS}
     rows = {}
-    for kind in (mx.Profile.fixed, mx.Profile.hierarchical):
-        profiles = {name: kind(chapters) for name, chapters in halves.items()}
+    for kind, make in {"fixed": mx.Profile.fixed, "hierarchical": mx.Profile.hierarchical}.items():
+        profiles = {name: make(chapters) for name, chapters in halves.items()}
         for name, options in (settings | {"default": {}}).items():
             table = mx.segment_power(
                 halves["40-66"], profiles, after=55, rng=0, progress=False, **options
             )
-            rows[kind.__name__, name] = table[["power", "lower", "upper", "false_alarms"]].iloc[0]
+            rows[kind, name] = table[["power", "lower", "upper", "false_alarms"]].iloc[0]
     return pd.DataFrame(rows).T.rename_axis(["chapters planted from", "model"])
 
 
