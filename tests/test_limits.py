@@ -140,7 +140,7 @@ PAST = {
     "MAX_WORD_TERMS": ("segments' evidences", lambda: independent(filled(50_000, 161)).summary()),
     "MAX_WEIGHED_CELLS": (
         "frequent words",
-        lambda: mx.segment(1000 * diagonal(10_000, 4000)),
+        lambda: mx.segment(1000 * diagonal(10_001, 3000)),
     ),
     "MAX_WEIGHED_WORDS": ("equally frequent words", lambda: mx.segment(filled(2, 20_000, 500))),
     "MAX_UNPACKED_CELLS": (
@@ -181,6 +181,15 @@ PAST = {
         "units times hands",
         lambda: mx.trace(filled(LIMITS["MAX_TRACE_CELLS"] // 2 + 1, 2), works()),
     ),
+    "MAX_TRACED_COUNTS": (
+        "units times words",
+        lambda: mx.trace(diagonal(4001, 5000), works(2, 5000)),
+    ),
+    "MAX_REFERENCE_CELLS": (
+        "all the references",
+        lambda: mx.attribute([1] * 5000, {"A": filled(2, 5000), "B": diagonal(5000, 5000)}),
+    ),
+    "MAX_MAPPED_COUNTS": ("non-zero counts", lambda: mx.score_maps(filled(4001, 5000), [0] * 4001)),
     "MAX_VERIFY_CELLS": ("to verify", lambda: mx.verify([1] * 5000, diagonal(4000, 5000))),
     "MAX_PLANTED_TEXTS": (
         "planted texts",

@@ -14,6 +14,7 @@ from mixalot.core.limits import check_limit
 
 MAX_HANDS = 40
 MAX_HAND_WORDS = 200_000
+MAX_REFERENCE_CELLS = 25_000_000
 
 # More passages than this would add time and little else, so they are made longer.
 _MOST_PASSAGES = 800
@@ -42,6 +43,9 @@ class References:
         used = np.any([table.values.any(axis=0) for table in tables.values()], axis=0)
         remedy = "Keep the most frequent words, or the likeliest candidates."
         check_limit(used.sum() * len(tables), MAX_HAND_WORDS, "hands times words", remedy)
+        cells = used.sum() * sum(len(table.rows) for table in tables.values())
+        remedy = "Keep the most frequent words, or count in larger units."
+        check_limit(cells, MAX_REFERENCE_CELLS, "cells in all the references", remedy)
         by_hand = [_works(table, used) for table in tables.values()]
         works = [work for hand in by_hand for work in hand]
         hand = np.repeat(np.arange(len(tables)), [len(hand) for hand in by_hand])

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 MAX_TRACE_CELLS = 64_000
+MAX_TRACED_COUNTS = 20_000_000
 MODELS: dict[str, type[Switching | Seam]] = {"switching": Switching, "seam": Seam}
 
 _SHARE_CELLS = 1000
@@ -168,6 +169,8 @@ def trace(units: Counts, references: Mapping[Any, Counts], *, model: str = "swit
     table = known.align(as_table(units, "units"))
     cells = len(table.rows) * len(known.hands)
     check_limit(cells, MAX_TRACE_CELLS, "units times hands", "Join the units into longer ones.")
+    counts = len(table.rows) * known.used.sum()
+    check_limit(counts, MAX_TRACED_COUNTS, "units times words", "Join units, or keep fewer words.")
     table.refuse_if_empty("there is nothing to trace")
     table.warn_if_empty("its probabilities are left as NaN")
     scores, pvalues = _scores(table, known)

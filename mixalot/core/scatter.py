@@ -17,7 +17,7 @@ from mixalot.core.limits import check_limit
 from mixalot.core.urn_segments import Matrix, dense
 
 MAX_WEIGHED_CELLS = 30_000_000
-MAX_WEIGHED_WORDS = 5000
+MAX_WEIGHED_WORDS = 3000
 
 _MOST_WORDS = 500
 _RARE_TOKENS = 40

@@ -18,6 +18,7 @@ from mixalot.core.relabelings import Predictor, null_scores
 
 Labeling: TypeAlias = "pd.Series[Any] | ArrayLike"
 
+MAX_MAPPED_COUNTS = 20_000_000
 MAX_RELABELINGS = 1_000_000
 MAX_RELABELED_CELLS = 50_000_000_000
 _DRAWS_PER_TASK = 500
@@ -96,6 +97,8 @@ def score_maps(
             "the others. Pass a row per block, and check the word list."
         )
     kept = ~table.warn_if_empty("left out of every map")
+    filled = int((table.matrix > 0).sum())
+    check_limit(filled, MAX_MAPPED_COUNTS, "non-zero counts", "Join blocks, or keep fewer words.")
     urn, table = used_prior(alpha, table)
     predictor = Predictor.of(urn, table.values[kept])
     codes = partial(_codes, rows=table.rows, indexed=isinstance(blocks, pd.DataFrame), kept=kept)

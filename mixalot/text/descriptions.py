@@ -5,7 +5,7 @@ These describe. None is evidence, and none says how sure it is.
 
 import warnings
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -24,6 +24,7 @@ MAX_COMPARED_TEXTS = 10_000
 # A row is a scrap if it has fewer tokens than this, and under a tenth of the usual row's.
 _SCRAP_TOKENS = 100
 _CELLS_AT_ONCE, _ROWS_AT_ONCE = 30_000, 1000
+_COUNTS_AT_ONCE = 2_000_000
 _DENSE_SIDE = 2000
 
 
@@ -62,9 +63,7 @@ def distances(texts: Counts, *, metric: str = "delta") -> pd.DataFrame:
         scores, _ = _standard_scores(table, listed, full)
         between = _mean_differences(scores)
     else:
-        rows = listed.matrix[full].astype(float)
-        products = rows @ rows.T
-        between = products if isinstance(products, np.ndarray) else products.toarray()
+        between = _products(listed.matrix[full].astype(float))
         norms = np.sqrt(between.diagonal())
         between /= np.outer(norms, norms)
         np.subtract(1, between, out=between).clip(0, out=between)
@@ -177,21 +176,16 @@ def richness(texts: Counts) -> pd.DataFrame:
     >>> richness([2, 1, 1]).loc[0, ["type_token_ratio", "yule_k", "entropy_bits"]].tolist()
     [0.75, 1250.0, 1.5]
     """
-    from scipy.sparse import coo_array
-
     table = as_table(texts, "texts")
     if OTHER in table.columns:
         raise ValueError(f"Richness needs every word, not {OTHER!r}: use mixalot.count(texts).")
     empty = table.warn_if_empty("its measures are NaN")
-    cells = coo_array(table.matrix)
-    cells.eliminate_zeros()
-    row, n = cells.coords[0], cells.data.astype(float)
     tokens = np.where(empty, np.nan, table.tokens)
     several = np.where(tokens > 1, tokens, np.nan)
-    types, hapaxes, pairs, entropy = (
-        np.bincount(row, terms, len(tokens))
-        for terms in (None, n == 1, n * (n - 1), n * np.log2(tokens[row] / n))
-    )
+    step = 1 + len(tokens) // (1 + table.matrix.size // _COUNTS_AT_ONCE)
+    blocks = [slice(start, start + step) for start in range(0, len(tokens), step)]
+    sums = [_vocabulary_sums(table.matrix[rows], tokens[rows]) for rows in blocks]
+    types, hapaxes, pairs, entropy = map(np.concatenate, zip(*sums, strict=True))
     measures = {
         "tokens": table.tokens,
         "types": types,
@@ -204,6 +198,28 @@ def richness(texts: Counts) -> pd.DataFrame:
         "entropy_bits": entropy / tokens,
     }
     return pd.DataFrame(measures, table.rows)
+
+
+def _vocabulary_sums(counts: Any, tokens: Floats) -> list[Any]:
+    """For each row: its types, its hapaxes, its pairs of like tokens, and its entropy in all."""
+    from scipy.sparse import coo_array
+
+    cells = coo_array(counts)
+    cells.eliminate_zeros()
+    row, n = cells.coords[0], cells.data.astype(float)
+    terms = None, n == 1, n * (n - 1), n * np.log2(tokens[row] / n)
+    return [np.bincount(row, term, len(tokens)) for term in terms]
+
+
+def _products(rows: Any) -> Floats:
+    """The inner product of each pair of `rows`, in blocks that let an interrupt in."""
+    products = np.empty((rows.shape[0], rows.shape[0]))
+    for a in range(0, len(products), _ROWS_AT_ONCE):
+        first = slice(a, a + _ROWS_AT_ONCE)
+        block = rows[first] @ rows[a:].T
+        block = block if isinstance(block, np.ndarray) else block.toarray()
+        products[first, a:], products[a:, first] = block, block.T
+    return products
 
 
 def _mean_differences(rows: Floats) -> Floats:

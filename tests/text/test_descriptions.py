@@ -120,3 +120,12 @@ def test_delta_is_the_same_across_blocks():
     scores = rates / rates.std(axis=0, ddof=1)
     expected = np.abs(scores[:, None] - scores).mean(axis=2)
     np.testing.assert_allclose(mx.distances(texts), expected, atol=1e-12)
+
+
+def test_richness_and_cosines_are_the_same_across_blocks(monkeypatch):
+    texts = np.random.default_rng(0).poisson(2, (23, 30))
+    whole = mx.richness(texts), mx.distances(texts, metric="cosine")
+    monkeypatch.setattr("mixalot.text.descriptions._COUNTS_AT_ONCE", 100)
+    monkeypatch.setattr("mixalot.text.descriptions._ROWS_AT_ONCE", 5)
+    assert mx.richness(texts).equals(whole[0])
+    assert mx.distances(texts, metric="cosine").equals(whole[1])
