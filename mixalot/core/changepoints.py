@@ -26,6 +26,7 @@ _KEPT_UNITS = 2_000
 # A term this far below the largest, in logs, is lost in rounding even MAX_UNITS times over.
 _NEGLIGIBLE = 48
 
+BAND_ROWS = 64  # At most.
 # The first and last position of a band of ends, and the band's scores: see `Scores.bands`.
 Band: TypeAlias = tuple[int, int, Floats]
 
@@ -178,7 +179,7 @@ class Changepoints:
     @cached_property
     def _spans(self) -> list[tuple[int, int]]:
         # Few enough rows for a band to stay in the processor's cache.
-        rows = min(48, max(4, 65_536 // self.units))
+        rows = min(BAND_ROWS, max(4, 65_536 // self.units))
         return [(a, min(a + rows, self.units)) for a in range(0, self.units, rows)]
 
     @cached_property

@@ -16,4 +16,5 @@ def rising_table(alpha: Floats, most: Ints) -> tuple[Floats, Ints]:
     np.maximum.at(lengths, kind, most + 1)
     starts = np.cumsum(lengths) - lengths
     steps = np.arange(lengths.sum()) - np.repeat(starts, lengths)
-    return log_rising(np.repeat(values, lengths), steps), starts[kind]
+    bases = values if len(values) == 1 else np.repeat(values, lengths)
+    return log_rising(bases, steps), starts[kind]

@@ -11,8 +11,13 @@ _STIRLING_FROM = 20.0
 
 
 def _stirling_remainder(x: Floats) -> Floats:
-    r = 1 / (x * x)
-    return (1 / 12 - r * (1 / 360 - r * (1 / 1260 - r * (1 / 1680 - r / 1188)))) / x
+    inverse = 1 / x
+    r = inverse * inverse
+    series = r * (1 / 1188)
+    for coefficient in (-1 / 1680, 1 / 1260, -1 / 360):  # In place: this is a hot loop.
+        series += coefficient
+        series *= r
+    return (series + 1 / 12) * inverse
 
 
 @log_domain
@@ -32,7 +37,7 @@ def log_rising(a: ArrayLike, n: ArrayLike) -> Floats:
         return np.asarray(gammaln(base + steps) - gammaln(base))
     large = np.maximum(base, _STIRLING_FROM)
     top = large + steps
-    series = (large - 0.5) * np.log1p(steps / large) + steps * (np.log(top) - 1)
+    series = (top - 0.5) * np.log1p(steps / large) + steps * (np.log(large) - 1)
     series += _stirling_remainder(top) - _stirling_remainder(large)
     if not small.any():
         return np.asarray(series)

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Self, TypeAlias
 
 import numpy as np
 from gmpy2 import mpq
+from numpy.lib.stride_tricks import sliding_window_view
 
 from mixalot.core.arrays import Floats, Ints, log_domain
-from mixalot.core.changepoints import Band, placements
+from mixalot.core.changepoints import BAND_ROWS, Band, placements
 from mixalot.core.integers import product, rising
 from mixalot.core.limits import check_exact_size, check_limit
 from mixalot.core.rising_tables import rising_table
@@ -27,7 +28,7 @@ MAX_HELD_CUT_BITS = 500_000_000
 MAX_EXACT_CUT_BITS = 20_000_000_000
 
 _TABLE_ENTRIES = 10_000_000
-_CACHED_CELLS = 32_768
+_CACHED_CELLS = 65_536
 _PAIRS_AT_ONCE = 4_000_000
 # A word in fewer than this share of the units is cheaper by its pairs of occurrences.
 _SPARSE_BELOW = 0.25
@@ -77,8 +78,8 @@ class UrnScores:
         spread = np.asarray((self.counts > 0).sum(axis=0)) / units
         rare = (spread < _SPARSE_BELOW) & (units > 100)
         _check_lookups(units, np.where(rare, (spread / _SPARSE_BELOW) ** 2, 1).sum())
-        starts = running_totals(dense(self.counts[:, ~rare]).T)
-        ends = starts + offsets[~rare, None]
+        # Led by a unit of zeros for each row that a band can have: see `_common_terms`.
+        common = np.pad(dense(self.counts[:, ~rare]), [(BAND_ROWS, 0), (0, 0)]).cumsum(axis=0)
         pairs = _Pairs(self.counts[:, rare], table, offsets[rare]) if rare.any() else None
         normaliser = partial(log_rising, self.urn.total / self.urn.step)
         if tokens[-1] < min(_TABLE_ENTRIES, units * units / 2):
@@ -86,11 +87,8 @@ class UrnScores:
             normaliser = partial(np.take, np.concatenate([normaliser(n) for n in lengths]))
         for a, b in spans:
             band = -normaliser(np.maximum(tokens[a + 1 : b + 1, None] - tokens[:b], 0))
-            step = max(1, _CACHED_CELLS // band.size)
-            for v in range(0, len(starts), step):
-                index = ends[v : v + step, a + 1 : b + 1, None] - starts[v : v + step, None, :b]
-                terms = table.take(index, mode="clip")
-                band += terms.sum(axis=0) if step > 1 else terms[0]
+            if not rare.all():
+                band += _common_terms(common, table, offsets[~rare], a, b)
             if pairs is not None:
                 band += pairs.advance(a, b)
             yield a, b, band
@@ -127,6 +125,28 @@ def _check_lookups(units: int, words: float) -> None:
     check_limit(
         units * units / 2 * words, MAX_WORD_TERMS, "terms in the segments' evidences", remedy
     )
+
+
+def _common_terms(totals: Ints, table: Floats, offsets: Ints, a: int, b: int) -> Floats:
+    """Sum the words' terms for a band, from their running `totals` after `BAND_ROWS` of zeros.
+
+    It goes by diagonals, the segments of one length. Their starts lie together in memory as their
+    ends do, so the subtraction is one long loop and the sum over words a matrix product.
+    """
+    rows, k = b - a, len(offsets)
+    ends = (totals[BAND_ROWS + a : BAND_ROWS + b] + offsets).ravel()
+    starts = sliding_window_view(totals[BAND_ROWS - rows : BAND_ROWS + b - 1].ravel(), rows * k)[
+        ::k
+    ]
+    step, ones = min(b, max(1, _CACHED_CELLS // len(ends))), np.ones(k)
+    index, terms = np.empty((step, len(ends)), dtype=np.int64), np.empty((step, len(ends)))
+    diagonals = np.zeros((b + rows, rows))
+    for first in range(0, b, step):
+        n = min(step, b - first)
+        np.subtract(ends, starts[first : first + n], out=index[:n])
+        table.take(index[:n], out=terms[:n], mode="wrap")  # Any mode but "raise" spares a copy.
+        np.matmul(terms[:n].reshape(-1, k), ones, out=diagonals[first : first + n].ravel())
+    return np.array([diagonals[rows - 1 - row :, row][:b] for row in range(rows)])
 
 
 class _Pairs:
