@@ -31,6 +31,8 @@ from mixalot.text.files import read_corpus
 from mixalot.text.spreadsheets import read_counts
 from mixalot.text.tokens import tokenise
 
+__version__ = "0.1.0"
+
 __all__ = [
     "Attribution",
     "Blend",

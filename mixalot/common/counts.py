@@ -60,10 +60,6 @@ class Table:
         """Keep the columns at `positions`, in that order."""
         return replace(self, matrix=self.matrix[:, positions], words=self.columns[positions])
 
-    def without_unused_words(self) -> Self:
-        """Drop the columns that are zero throughout."""
-        return self.take_words(np.flatnonzero(self.matrix.sum(axis=0)))
-
     def aligned(self, words: "Labels | None", size: int, owner: str) -> Self:
         """Put the columns in the order of the `size` `words` that `owner` has."""
         order = word_order(self.words, self.matrix.shape[1], self.name, words, size, owner)
