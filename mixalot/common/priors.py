@@ -1,10 +1,8 @@
 """A prior on the rates of just those words that a table uses."""
 
-from collections.abc import Iterable
-
 import numpy as np
 
-from mixalot.common.arguments import Alpha, dirichlet_prior
+from mixalot.common.arguments import Alpha, dirichlet_prior, is_number
 from mixalot.common.counts import Table
 from mixalot.core.urn import Urn
 
@@ -15,7 +13,7 @@ def used_prior(alpha: Alpha, table: Table) -> tuple[Urn, Table]:
     ``"1/k"`` counts the columns that stay. One number a word is given for all the columns.
     """
     used = np.flatnonzero(table.matrix.sum(axis=0))
-    if isinstance(alpha, str) or not isinstance(alpha, Iterable):
+    if is_number(alpha):
         urn = dirichlet_prior(alpha, None, len(used), table.name)
     else:
         full = dirichlet_prior(alpha, table.words, table.matrix.shape[1], table.name)
