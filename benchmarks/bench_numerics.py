@@ -6,10 +6,6 @@ A log evidence is promised to 1e-12 relative or 1e-9 absolute, and a posterior s
 Errors are printed as multiples of that, so one above 1 is a failure, as is a NaN, a warning or a
 floating-point event. The sizes are drawn to fall on both sides of each switch between algorithms.
 ``run_case(name, seed, case)`` repeats a case.
-
-The probabilities of the independent `segment` and `group` are differences of log evidences, and
-carry their rounding. That can pass 1e-9 once the log-gammas reach 1e7: one case of seed 0, with
-300,000 tokens and an alpha of 1e30, is off by 4e-9.
 """
 
 import sys
