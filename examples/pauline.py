@@ -76,7 +76,7 @@ def verified(feature, authors=("Paul", "disputed")):
     rows = {}
     for (_, name), letter in units.loc[list(authors)].groupby(["author", "work"], sort=False):
         rest = paul[~paul.index.isin([name], level="work")]
-        rows[name] = mx.verify(letter, rest).to_frame().assign(tokens=letter.sum(axis=None))
+        rows[name] = mx.verify(letter, rest).to_frame().assign(tokens=letter.to_numpy().sum())
     return pd.concat(rows).droplevel(1)
 
 

@@ -69,7 +69,9 @@ def python(code):
 
 
 def test_heavy_libraries_are_imported_on_use():
-    loaded = python("import sys, mixalot; print(*sys.modules)").stdout.split()
+    # What scipy.special itself imports differs between its versions.
+    code = "import sys, pandas, scipy.special; before = set(sys.modules); import mixalot"
+    loaded = python(f"{code}; print(*sys.modules.keys() - before)").stdout.split()
     heavy = {"matplotlib", "sympy", "mpmath", "joblib", "tqdm", "regex", "sklearn", "openpyxl"}
     heavy |= {f"scipy.{name}" for name in ["stats", "optimize", "linalg", "sparse", "cluster"]}
     assert "mixalot" in loaded
