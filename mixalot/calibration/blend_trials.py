@@ -141,7 +141,7 @@ def blend_power(
     ]
     detected = mapped(_detect, tasks, "Planting", progress, n_jobs)
     setting = [plant.setting for task in tasks for plant in task.plants]
-    found = np.bincount(setting, np.concatenate(detected), len(plants))
+    found = np.bincount(setting, np.concatenate(detected), len(plants)).astype(np.int64)
     planted = np.bincount(setting, minlength=len(plants))
     solo = (found / np.where(planted, planted, np.nan))[: len(lengths)]
     index = detections.grid(share=shares, tokens=lengths)

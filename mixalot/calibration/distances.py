@@ -77,11 +77,11 @@ class WordDistance:
     @staticmethod
     def blocks(works: Sequence[Ints]) -> list[Ints]:
         """Merge each work's rows into the stretches that dispersions are learnt from."""
-        size = max(_BLOCK_TOKENS, sum(work.sum() for work in works) // _MOST_PASSAGES)
+        size = max(_BLOCK_TOKENS, sum(int(work.sum()) for work in works) // _MOST_PASSAGES)
         merged = []
         for work in works:
             sizes = work.sum(axis=1)
-            block = (sizes.cumsum() - sizes / 2) * max(sizes.sum() // size, 1) // sizes.sum()
+            block = (sizes.cumsum() - sizes / 2) * max(int(sizes.sum()) // size, 1) // sizes.sum()
             merged.append(np.add.reduceat(work, np.unique(block, return_index=True)[1]))
         return merged
 
@@ -90,7 +90,7 @@ class WordDistance:
         """Learn an author's rates, and how the words scatter about them."""
         tokens = int(blocks.sum())
         rates = (blocks.sum(axis=0) + 0.5) / tokens
-        expected = cls.sizes(blocks)[:, None] * rates
+        expected: Floats = np.asarray(cls.sizes(blocks)[:, None] * rates)
         scatter = ((blocks - expected) ** 2 / expected).sum(axis=0)
         freedom = len(blocks) - 1
         typical = max(float(np.median(scatter)) / max(freedom, 1), 1)

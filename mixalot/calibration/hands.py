@@ -74,4 +74,6 @@ def as_hands(references: Hands, text: Table | None = None) -> tuple[list[Hand], 
 
 def holding(sources: Sequence[Source], tokens: int) -> Ints:
     """Find the sources that can give a passage of `tokens` tokens."""
-    return np.flatnonzero([not isinstance(s, np.ndarray) or s.sum() >= tokens for s in sources])
+    return np.flatnonzero(
+        [not isinstance(s, np.ndarray) or int(s.sum()) >= tokens for s in sources]
+    )

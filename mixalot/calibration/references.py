@@ -42,8 +42,8 @@ class References:
         check_limit(len(tables), MAX_HANDS, "hands", "Keep the likeliest candidates.")
         used = np.any([table.values.any(axis=0) for table in tables.values()], axis=0)
         remedy = "Keep the most frequent words, or the likeliest candidates."
-        check_limit(used.sum() * len(tables), MAX_HAND_WORDS, "hands times words", remedy)
-        cells = used.sum() * sum(len(table.rows) for table in tables.values())
+        check_limit(int(used.sum()) * len(tables), MAX_HAND_WORDS, "hands times words", remedy)
+        cells = int(used.sum()) * sum(len(table.rows) for table in tables.values())
         remedy = "Keep the most frequent words, or count in larger units."
         check_limit(cells, MAX_REFERENCE_CELLS, "cells in all the references", remedy)
         by_hand = [_works(table, used) for table in tables.values()]

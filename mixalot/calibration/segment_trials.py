@@ -195,7 +195,7 @@ def _pairs(
     stocks: Sequence[Sequence[Source]], plant: _Plant, draws: int, rng: np.random.Generator
 ) -> list[tuple[Source, Source]]:
     """Choose works of two hands for each draw, or none if no two are long enough."""
-    total, later = plant.sizes.sum(), plant.sizes[plant.cut :].sum()
+    total, later = int(plant.sizes.sum()), int(plant.sizes[plant.cut :].sum())
     firsts = [holding(stock, total - later if plant.contrast == 1 else total) for stock in stocks]
     seconds = [holding(stock, later if plant.contrast else 0) for stock in stocks]
     hands = [
@@ -220,5 +220,5 @@ def _detect(words: Labels, options: Mapping[str, Any], threshold: float, task: _
         if found.log10_gain > threshold:
             detected += 1
             start, stop = sorted([cut, int(found.boundaries(2).argmax()) + 1])
-            located += units[start:stop].any(axis=1).sum() <= 1
+            located += int(units[start:stop].any(axis=1).sum() <= 1)
     return np.array([len(task.pairs), detected, located])

@@ -169,7 +169,7 @@ def trace(units: Counts, references: Mapping[Any, Counts], *, model: str = "swit
     table = known.align(as_table(units, "units"))
     cells = len(table.rows) * len(known.hands)
     check_limit(cells, MAX_TRACE_CELLS, "units times hands", "Join the units into longer ones.")
-    counts = len(table.rows) * known.used.sum()
+    counts = len(table.rows) * int(known.used.sum())
     check_limit(counts, MAX_TRACED_COUNTS, "units times words", "Join units, or keep fewer words.")
     table.refuse_if_empty("there is nothing to trace")
     table.warn_if_empty("its probabilities are left as NaN")

@@ -281,9 +281,9 @@ def _whole_numbers(cells: NDArray[Any], table: Table) -> Ints:
     if cells.dtype.kind not in "iu" and (missing := pd.isna(cells)).any():
         refuse(missing, "a missing count", "If missing means zero, use .fillna(0).")
     if cells.dtype.kind not in "iuf":
-        kinds = np.frompyfunc(type, 1, 1)(cells)
-        for kind in set(kinds.flat):
-            found = np.array([k is kind for k in kinds.flat])
+        kinds = list(map(type, cells.flat))
+        for kind in set(kinds):
+            found = np.array([k is kind for k in kinds])
             if issubclass(kind, bool | np.bool_):
                 refuse(found, "a boolean for a count", "Pass how often each word occurs.")
             if not issubclass(kind, Real):

@@ -87,7 +87,7 @@ def _word_weights(urn: Urn, counts: Ints) -> list[Floats]:
     ends = lengths.cumsum()
     j = np.arange(lengths.sum()) - np.repeat(ends - lengths, lengths)
     a = np.repeat(urn.parameters[words], lengths)
-    logs = xlogy(j, a)
+    logs = np.asarray(xlogy(j, a), dtype=float)
     if urn.step:
         logs[a > 0] = log_rising(a[a > 0], j[a > 0])
     logs -= gammaln(j + 1)

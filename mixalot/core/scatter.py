@@ -75,7 +75,9 @@ class Scatter:
         words, votes = _frequent_words(totals)
         filled = sizes > 0
         if filled.sum() < 2 or not len(words):
-            return cls(words[:0], votes[:0], sizes * 1.0, np.zeros((len(sizes), 0)), np.eye(0), 0)
+            return cls(
+                words[:0], votes[:0], sizes.astype(float), np.zeros((len(sizes), 0)), np.eye(0), 0
+            )
         check_limit(len(words), MAX_WEIGHED_WORDS, "equally frequent words", "Keep fewer words.")
         remedy = "Join neighbouring units, or keep fewer words."
         check_limit(len(sizes) * len(words), MAX_WEIGHED_CELLS, "cells of frequent words", remedy)
@@ -88,7 +90,7 @@ class Scatter:
             sums = np.add.reduceat(cells, starts), np.add.reduceat(lengths, starts)
             return _Stretches(*sums, rates, votes, changes=())
 
-        bursts = cells * joined(sizes[filled] * 1.0).burst_shares()[stretch]
+        bursts = cells * joined(sizes[filled].astype(float)).burst_shares()[stretch]
         cells -= bursts
         lengths = sizes[filled] - bursts.sum(axis=1)
         stretches = joined(lengths).without_changes()
@@ -98,7 +100,9 @@ class Scatter:
         tokens[filled] = lengths * worth
         cells -= lengths[:, None] * (worth @ cells / tokens.sum())
         residuals[filled] = cells * worth[:, None] * scale
-        return cls(words, votes, tokens, residuals, whitening, votes @ (1 / rates) / votes.sum())
+        return cls(
+            words, votes, tokens, residuals, whitening, float(votes @ (1 / rates) / votes.sum())
+        )
 
 
 def _frequent_words(totals: Ints) -> tuple[Ints, Floats]:

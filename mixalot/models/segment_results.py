@@ -159,7 +159,7 @@ class Segmentation(Result):
         table, posterior, most = self._table, self._weights(None), self._sums.most
         modal = int(posterior.argmax()) + 1
         lines = [
-            f"{counted(len(table.rows), 'unit')}, {counted(table.tokens.sum(), 'token')} of "
+            f"{counted(len(table.rows), 'unit')}, {counted(int(table.tokens.sum()), 'token')} of "
             f"{counted(self.k, 'word')}; model {self.model!r}",
             f"Most probable: {counted(modal, 'segment')} ({posterior[modal - 1]:.3f}). "
             f"More than one: {posterior[1:].sum():.3f}",

@@ -94,10 +94,11 @@ def changepoints(
     """Set up the sums of `segment` on checked `counts` that have no unused word."""
     independent = model == "independent"
     usable = np.asarray(counts.sum(axis=1) > 0) | independent
-    most = min(max_segments, int(usable.sum()) // min_length)
+    units = int(usable.sum())
+    most = min(max_segments, units // min_length)
     if most == 0:
         raise ValueError(
-            f"min_length={min_length} is more than the text's {counted(usable.sum(), 'unit')}. "
+            f"min_length={min_length} is more than the text's {counted(units, 'unit')}. "
             "Lower it, or cut the text into smaller units."
         )
     check_size(len(usable), most)
