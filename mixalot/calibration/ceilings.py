@@ -17,7 +17,7 @@ from mixalot.common.counts import Labels, Table, checked_words, quoted
 from mixalot.common.loops import mapped
 from mixalot.common.results import LN10, Result, counted
 from mixalot.core.arrays import Floats, Ints
-from mixalot.core.blends import BlendSum, log_alone
+from mixalot.core.blends import BlendSum, is_fixed_pair, log_alone
 from mixalot.core.fixed_pair import FixedPair
 from mixalot.core.urn import Urn
 from mixalot.models.profiles import Profile, matched
@@ -131,7 +131,7 @@ def blend_gains(words: Labels, profiles: Sequence[Profile], texts: Ints) -> Floa
     table = Table("the texts", texts, pd.RangeIndex(len(texts)), checked_words(words, "words"))
     urns = tuple(matched(table, dict(enumerate(profiles)))[1].values())
     uniform = Urn((1,) * len(urns), 1)
-    if [urn.step for urn in urns] == [0, 0]:
+    if is_fixed_pair(urns):
         blended = FixedPair(urns, uniform, texts).log_evidences
     else:
         blended = np.array([BlendSum(urns, uniform, text).log_evidence for text in texts])

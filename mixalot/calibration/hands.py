@@ -10,6 +10,7 @@ from mixalot.calibration.planting import Source, Works
 from mixalot.common.counts import Counts, Labels, Table, as_table
 from mixalot.core.arrays import Ints
 from mixalot.models.profiles import Profile, matched
+from mixalot.models.share_tables import PROFILE_MAKERS, fewest_works
 
 Hands: TypeAlias = "Mapping[Any, Counts | Profile]"
 
@@ -26,14 +27,13 @@ class Hand:
         """Give the profile as it was given, or fit one with the work at `without` left out."""
         if isinstance(self.given, Profile):
             return self.given
-        make = Profile.fixed if model == "fixed" else Profile.hierarchical
-        return make(self.given.without(without))
+        return PROFILE_MAKERS[model](self.given.without(without))
 
     def check_works(self, model: str) -> None:
         """Refuse a hand with too few works to leave one out and still fit a profile."""
         if isinstance(self.given, Works):
             undivided = len(self.given) == len(self.given.table.rows)
-            fewest = {"fixed": 2, "hierarchical": 3 if undivided else 2, "calibrated": 3}[model]
+            fewest = 3 if model == "calibrated" else fewest_works(model, undivided)
             if len(self.given) < fewest:
                 raise ValueError(
                     f"{self.given.table.name} has too few works ({len(self.given)}) to leave one "

@@ -27,9 +27,9 @@ class BlendSum:
     @cached_property
     def floats(self) -> FixedPair | FixedSimplex | Allocations:
         """The log evidence and each hand's share. Fixed rates allow quadrature, at any length."""
-        hands, fixed = len(self.urns), not any(urn.step for urn in self.urns)
-        if fixed and hands == 2:
+        if is_fixed_pair(self.urns):
             return FixedPair(self.urns, self.prior, self.counts[None])
+        hands, fixed = len(self.urns), not any(urn.step for urn in self.urns)
         least = self.prior.parameters.min()
         if fixed and hands <= MAX_QUADRATURE_HANDS and least >= LEAST_QUADRATURE_PRIOR:
             return FixedSimplex(self.urns, self.prior, self.counts)
@@ -63,6 +63,11 @@ class BlendSum:
         """The blend with a word struck from the text and from every urn."""
         urns = (Urn(urn.balls[:word] + urn.balls[word + 1 :], urn.step) for urn in self.urns)
         return type(self)(tuple(urns), self.prior, np.delete(self.counts, word))
+
+
+def is_fixed_pair(urns: Sequence[Urn]) -> bool:
+    """Whether `FixedPair` applies, the one sum that takes many texts at once."""
+    return [urn.step for urn in urns] == [0, 0]
 
 
 def log_alone(urns: Sequence[Urn], counts: Ints) -> Floats:

@@ -1,6 +1,6 @@
 """Blends of many texts at once, and of the references themselves."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -13,7 +13,7 @@ from mixalot.common.counts import Counts, Table, as_table, as_tables
 from mixalot.common.loops import mapped, tracked
 from mixalot.common.results import LN10
 from mixalot.core.arrays import Floats, Ints
-from mixalot.core.blends import BlendSum, log_alone
+from mixalot.core.blends import BlendSum, is_fixed_pair, log_alone
 from mixalot.core.fixed_pair import FixedPair
 from mixalot.core.limits import check_limit
 from mixalot.core.urn import Urn
@@ -21,7 +21,11 @@ from mixalot.models.blending import share_prior
 from mixalot.models.profiles import Profile, matched
 from mixalot.models.shares import tails
 
-MODELS = ("fixed", "hierarchical")
+PROFILE_MAKERS: dict[str, Callable[..., Profile]] = {
+    "fixed": Profile.fixed,
+    "hierarchical": Profile.hierarchical,
+}
+MODELS = tuple(PROFILE_MAKERS)
 MAX_REFITTED_CELLS = 20_000_000_000
 _COLUMNS = ["mean", "std", "lower", "upper", "log10_gain", "log10_bayes_factor", "log10_evidence"]
 _BATCH_CELLS = 500_000
@@ -71,7 +75,7 @@ def share_table(
     urns, weights = tuple(by_hand.values()), share_prior(prior, list(by_hand))
     scored = ~table.warn_if_empty("its share is left as NaN")
     counts, levels = table.values[scored], tails(confidence)
-    size = 1 + _BATCH_CELLS // max(counts.shape[1], 300) if _is_fixed_pair(urns) else 1
+    size = 1 + _BATCH_CELLS // max(counts.shape[1], 300) if is_fixed_pair(urns) else 1
     batches = [counts[start : start + size] for start in range(0, len(counts), size)]
     numbers = np.full((len(scored), len(_COLUMNS)), np.nan)
     if batches:
@@ -109,7 +113,8 @@ def leave_one_out(
         A row per work, indexed by ``hand`` and then by work, with the columns of `share_table`.
         The share is always that of the first hand.
     """
-    make = (Profile.fixed, Profile.hierarchical)[one_of(model, "model", MODELS)]
+    one_of(model, "model", MODELS)
+    make = PROFILE_MAKERS[model]
     tables = as_tables(references, "references")
     for table in tables.values():
         check_refits(table)
@@ -119,7 +124,7 @@ def leave_one_out(
     for hand, table in tables.items():
         codes, works = table.works()[0], table.by_work()
         scored = np.flatnonzero(~works.warn_if_empty("its share is left as NaN"))
-        fewest = 3 if model == "hierarchical" and len(works.rows) == len(codes) else 2
+        fewest = fewest_works(model, undivided=len(works.rows) == len(codes))
         if len(scored) < fewest:
             raise ValueError(
                 f"{table.name} has too few works ({len(scored)}) to leave one out of a {model} "
@@ -137,6 +142,11 @@ def leave_one_out(
     return pd.concat(frames, keys=list(tables), names=["hand"])
 
 
+def fewest_works(model: str, undivided: bool) -> int:
+    """How many works it takes to leave one out: a concentration needs two rows to remain."""
+    return 3 if model == "hierarchical" and undivided else 2
+
+
 def check_refits(table: Table) -> None:
     """Refuse to fit a profile to `table` again for each of too many works left out."""
     check_limit(
@@ -147,13 +157,9 @@ def check_refits(table: Table) -> None:
     )
 
 
-def _is_fixed_pair(urns: tuple[Urn, ...]) -> bool:
-    return [urn.step for urn in urns] == [0, 0]
-
-
 def _score(urns: tuple[Urn, ...], prior: Urn, levels: Floats, counts: Ints) -> Floats:
     """The `_COLUMNS` for a batch of texts; only a fixed pair takes more than one at a time."""
-    if _is_fixed_pair(urns):
+    if is_fixed_pair(urns):
         pair = FixedPair(urns, prior, counts)
         rows = np.arange(len(counts))
         bounds = pair.quantiles(rows.repeat(2), np.tile(levels, len(rows))).reshape(-1, 2)
