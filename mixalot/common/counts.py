@@ -1,7 +1,6 @@
 """Count tables: checked and aligned once, where they enter."""
 
 import sys
-import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,6 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
+from mixalot.common.cautions import warn
 from mixalot.core.arrays import Bools, Ints
 from mixalot.core.limits import check_limit
 
@@ -93,10 +93,10 @@ class Table:
         return replace(self, matrix=totals, rows=works)
 
     def warn_if_empty(self, consequence: str) -> Bools:
-        """Name the rows that hold no listed word to the caller's caller, and return their mask."""
+        """Name the rows that hold no listed word in a warning, and return their mask."""
         empty: Bools = self.tokens == 0
         if empty.any():
-            warnings.warn(_nothing_in(quoted(self.rows[empty]), consequence), stacklevel=3)
+            warn(_nothing_in(quoted(self.rows[empty]), consequence))
         return empty
 
     def refuse_if_empty(self, consequence: str) -> None:

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import chain
@@ -12,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from mixalot.common.arguments import one_of, whole_number
+from mixalot.common.cautions import warn
 from mixalot.common.counts import MAX_CELLS, Labels, Table, quoted
 from mixalot.common.loops import tracked
 from mixalot.core.arrays import Ints
@@ -129,11 +129,9 @@ def count(
     cut_up = np.array([len(labels) > 0 for labels in units])
     Table("texts", found[cut_up, None], index[cut_up], None).warn_if_empty("its counts are zero")
     if not cut_up.all():
-        message = f"Shorter than size={size}, and so left out: {quoted(index[~cut_up])}."
-        warnings.warn(message, stacklevel=2)
+        warn(f"Shorter than size={size}, and so left out: {quoted(index[~cut_up])}.")
     if heading is not None and any(missed := [labels == range(1) for labels in units]):
-        message = f"heading={heading!r} matches nowhere in {quoted(index[missed])}: left whole."
-        warnings.warn(message, stacklevel=2)
+        warn(f"heading={heading!r} matches nowhere in {quoted(index[missed])}: left whole.")
     if size is not None or heading is not None:
         index = _with_units(index, owner, np.fromiter(chain(*units), dtype=np.int64))
     names = [*names, OTHER] if other else names

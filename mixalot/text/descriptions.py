@@ -3,7 +3,6 @@
 These describe. None is evidence, and none says how sure it is.
 """
 
-import warnings
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from mixalot.common.arguments import one_of
+from mixalot.common.cautions import warn
 from mixalot.common.counts import Counts, Table, as_table, quoted
 from mixalot.common.results import Result, counted
 from mixalot.core.arrays import Bools, Floats, log_domain
@@ -261,10 +261,9 @@ def _standard_scores(table: Table, listed: Table, full: Bools) -> tuple[Floats, 
     if not varying.any():
         raise ValueError("No two texts differ in their word rates. Pass a row per text.")
     if (scraps := tokens < min(_SCRAP_TOKENS, np.median(tokens) / 10)).any():
-        warnings.warn(
+        warn(
             f"The rates of {quoted(table.rows[full][scraps])} rest on so few tokens that they "
-            "distort the scale for all. Drop those rows, or count with remainder='join'.",
-            stacklevel=4,
+            "distort the scale for all. Drop those rows, or count with remainder='join'."
         )
     rates = rates[:, varying]
     rates -= rates.mean(axis=0)

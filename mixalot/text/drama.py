@@ -1,7 +1,6 @@
 """Plays in TEI XML, read into texts."""
 
 import os
-import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from pathlib import Path
@@ -9,6 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from mixalot.common.arguments import one_of
+from mixalot.common.cautions import warn
 from mixalot.common.counts import quoted
 from mixalot.common.loops import tracked
 from mixalot.core.limits import check_limit
@@ -80,16 +80,15 @@ def read_plays(
             raise ValueError(f"{file} holds a second {quoted([play])}. Rename or remove one.")
         units[play] = spoken
     if repeated:
-        warnings.warn(
+        warn(
             f"More than one file holds {quoted(repeated)}, so the files' names are added to the "
-            "title. If they are editions of one play, keep only one as a reference.",
-            stacklevel=2,
+            "title. If they are editions of one play, keep only one as a reference."
         )
     if silent := [play for play in units if not units[play]]:
         problem = f"There is no speech of form={form!r} in {quoted(silent)}"
         if len(silent) == len(units):
             raise ValueError(f"{problem}. Verse is <l> and prose <p>; form='all' reads both.")
-        warnings.warn(f"{problem}: left out.", stacklevel=2)
+        warn(f"{problem}: left out.")
     plays = sorted(units, key=lambda play: [natural_key(part) for part in play])
     texts = {(*play, label): text for play in plays for label, text in units[play].items()}
     names = ["author", "work"] if unit == "work" else ["author", "work", "unit"]

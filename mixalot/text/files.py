@@ -2,12 +2,12 @@
 
 import os
 import unicodedata
-import warnings
 from pathlib import Path
 from typing import TypeAlias
 
 import pandas as pd
 
+from mixalot.common.cautions import warn
 from mixalot.common.counts import quoted
 from mixalot.text.labels import natural_key, row_index
 
@@ -70,7 +70,7 @@ def read_corpus(folder: PathLike, *, encoding: str = "utf-8") -> "pd.Series[str]
         found = f", only {quoted(skipped)}" if skipped else ""
         raise ValueError(f"{root} has no .txt files{found}. Save each text as Author_Title.txt.")
     if skipped:
-        warnings.warn(f"Only .txt files are read. Left out: {quoted(skipped)}.", stacklevel=2)
+        warn(f"Only .txt files are read. Left out: {quoted(skipped)}.")
     labels = sorted(files, key=lambda label: [natural_key(part) for part in label])
     texts = [read_text(files[label], encoding) for label in labels]
     return pd.Series(texts, row_index(list(zip(*labels, strict=True)), ["author", "work"]))

@@ -3,13 +3,13 @@
 import re
 import statistics
 import unicodedata
-import warnings
 from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from mixalot.common.cautions import warn
 from mixalot.common.counts import quoted
 from mixalot.text.sheets import Cell, is_blank, is_number
 
@@ -53,7 +53,7 @@ def table_of(rows: list[list[Cell]], blank_is_zero: bool) -> tuple[NDArray[Any],
     lone = {n: rows[n - 1][filled[n][0]] for n in below if len(filled[n]) == 1}
     notes = {n: cell for n, cell in lone.items() if not (is_number(cell) or blank_is_zero)}
     if named := [cell for cell in notes.values() if cell != "word"]:  # pandas writes that one.
-        warnings.warn(f"Rows with no counts are left out: {quoted(named)}.", stacklevel=4)
+        warn(f"Rows with no counts are left out: {quoted(named)}.")
     kept = [top, *(n for n in below if n not in notes)]
     if len(kept) == 1:
         raise ValueError(
@@ -91,7 +91,7 @@ def sorted_columns(cells: NDArray[Any]) -> tuple[list[int], list[int]]:
     if not labels:
         raise _label_or_word(names, 1)
     if remarks := [names[i] for i in late if i not in labels]:
-        warnings.warn(f"Columns with no counts are left out: {quoted(remarks)}.", stacklevel=4)
+        warn(f"Columns with no counts are left out: {quoted(remarks)}.")
     if len(labels) > depth:
         labels.sort(key=lambda i: names[i].lower() != "author")
     return labels, [i for i in range(depth, len(names)) if not textual[i]]

@@ -5,13 +5,13 @@ is to be kept, and takes blanks as NaN.
 """
 
 import re
-import warnings
 from collections.abc import Sequence
 from itertools import compress
 from typing import Any
 
 import numpy as np
 
+from mixalot.common.cautions import warn
 from mixalot.common.counts import quoted
 from mixalot.core.arrays import Bools, Floats
 
@@ -51,7 +51,7 @@ def word_columns(values: Floats, words: Sequence[Any]) -> Bools:
     keep: Bools = ~(years | lengths)
     if not keep.all():
         names = quoted(compress(words, ~keep))
-        warnings.warn(f"Taken for years or lengths of texts, and left out: {names}.", stacklevel=4)
+        warn(f"Taken for years or lengths of texts, and left out: {names}.")
     keep[keep] = _without_total(values.T[keep], [[word] for word in compress(words, keep)])
     return keep
 
@@ -69,7 +69,7 @@ def _without_total(values: Floats, labels: Sequence[Sequence[Any]]) -> Bools:
         unmistakable = adds_up and np.log1p(np.abs(values[row, given])).sum() > 20
         if (excess >= 0).all() if named else unmistakable:
             if excess.any() or not named:
-                warnings.warn(f"{quoted(names)} is taken for a total, and left out.", stacklevel=5)
+                warn(f"{quoted(names)} is taken for a total, and left out.")
             keep[row] = False
             break
     return keep

@@ -1,7 +1,6 @@
 """Count tables from CSV, TSV and xlsx files, and from the R package stylo."""
 
 import re
-import warnings
 from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
 from pathlib import Path
@@ -12,6 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from mixalot.common.arguments import one_of, whole_number
+from mixalot.common.cautions import warn
 from mixalot.common.counts import Labels, as_table, quoted
 from mixalot.core.arrays import Bools, Floats, log_domain
 from mixalot.text.files import PathLike, author_and_work
@@ -237,10 +237,7 @@ def _from_percentages(percent: Floats, step: float, index: Labels, lengths: Leng
             "Pass the numbers of running words that the percentages were made from."
         )
     if (coarse := np.flatnonzero(((slack > 0.5) & (error > 1e-6)).any(axis=1))).size:
-        message = (
-            f"The percentages of {quoted(index[coarse])} are too rounded to give exact counts."
-        )
-        warnings.warn(message, stacklevel=5)
+        warn(f"The percentages of {quoted(index[coarse])} are too rounded to give exact counts.")
     rounded: Floats = counts.round()
     return rounded
 

@@ -53,6 +53,13 @@ def test_a_result_keeps_its_own_copy_and_leaves_the_input_alone():
     assert z.exact() * 12 == 1
 
 
+@pytest.mark.parametrize("call", [mx.distances, mx.richness, mx.group])
+def test_a_warning_points_at_the_users_line(call):
+    with pytest.warns(UserWarning, match="No listed word occurs in 1") as caught:
+        call([[5, 1], [0, 0], [2, 7]])
+    assert caught[0].filename == __file__
+
+
 def test_one_text_may_be_a_mapping_or_a_row_but_not_a_table():
     assert as_text({"a": 2, "b": 1}).words.tolist() == ["a", "b"]
     assert as_text(sparse.csr_matrix([[2, 1]])).values.tolist() == [[2, 1]]
