@@ -16,13 +16,13 @@ _FOLDS = 8
 # Real works scatter more along the axes than the projection expects, by a log-normal factor.
 # These are its centre and spread before any work is left out. Between works the centre rises with
 # the number of words, whose correlations few works cannot show.
-_BETWEEN_PRIOR, _WITHIN_PRIOR = (0.65, 0.7), (0.1, 0.5)
+_BETWEEN_PRIOR, _WITHIN_PRIOR = (0.85, 0.7), (0.1, 0.5)
 _USUAL_WORDS, _WORDS_POWER = 70, 0.3
-_HAND_SPREAD = 0.4  # Of one hand's log factor about that of all.
+_HAND_SPREAD = 0.25  # Of one hand's log factor about that of all.
 _PASSAGE_WORTH = 0.6  # In independent observations: neighbours err alike.
 _LOG_FACTORS = np.linspace(-4, 5, 91)
 # A text's variance grows as this power of the misfit of its words.
-_MISFIT_POWER = 0.6
+_MISFIT_POWER = 0.8
 # Even with countless references, scores have the tails of Student's t with this much freedom.
 _MOST_FREEDOM = 14.0
 # The spread of the log misfit among a hand's works, and the number of works that it is worth.

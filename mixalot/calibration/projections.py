@@ -25,6 +25,8 @@ _EXCESS_SPREAD, _CONTRAST_SPREADS = 1.5, ((0, 60), (0.8, 2.2))
 _BETWEEN_SPREAD = 0.8
 # A rate counts up to this many standard deviations above the highest hand's.
 _BURST = 2.0
+# The tokens of a word that a hand should have before its own rate counts as much as the common one.
+_LEVEL_TOKENS = 20
 # Correlations need no more rows than this, and cost the square of their number.
 _MOST_RESIDUALS = 1500
 
@@ -86,23 +88,26 @@ class Projection:
         pooled = means.mean(axis=0) + floor
         growth = (pooled / np.exp(pooled @ np.log(pooled) / pooled.sum())) ** _GROWTH
 
+        # A word scatters in proportion to its hand's own rate, once there are tokens to show it.
+        seen = (members @ sample.tokens)[:, None]
+        levels = pooled * (seen * means + _LEVEL_TOKENS) / (seen * pooled + _LEVEL_TOKENS)
+
         # A hand's only work shows nothing of how works differ.
         told = members.sum(axis=1)[sample.hand] > 1
         freedom = 1 - weights.sum(axis=0)[told]
         gaps = (sample.rates - means[sample.hand])[told] / np.sqrt(freedom)[:, None]
-        by_work = (gaps, sampling[told], fading[told], freedom)
+        by_work = (gaps, sampling[told], fading[told], freedom, levels[sample.hand[told]])
         if len(sample.passages):
-            within, inner = _excess(
-                *sample.departures, pooled, _USUAL_EXCESS * growth, _EXCESS_SPREAD
-            )
-            between, outer = _excess(*by_work, pooled, within, _BETWEEN_SPREAD)
+            by_passage = (*sample.departures, levels[sample.hand[sample.work]])
+            within, inner = _excess(*by_passage, _USUAL_EXCESS * growth, _EXCESS_SPREAD)
+            between, outer = _excess(*by_work, within, _BETWEEN_SPREAD)
             residuals, dof = np.vstack([inner, outer]), freedom.sum() + sample.departures[3].sum()
         else:
-            between, residuals = _excess(*by_work, pooled, _USUAL_EXCESS * growth, _EXCESS_SPREAD)
+            between, residuals = _excess(*by_work, _USUAL_EXCESS * growth, _EXCESS_SPREAD)
             within, dof = between, freedom.sum()
 
         error_sampling, error_excess = weights**2 @ sampling, weights**2 @ fading
-        errors = pooled * (error_sampling[:, None] + error_excess[:, None] * between)
+        errors = levels * (error_sampling[:, None] + error_excess[:, None] * between)
         # A large contrast is believed only as far as there are works to show that it is steady.
         spread = np.interp(freedom.sum(), *_CONTRAST_SPREADS)
         rates = shrunk_means(means, errors, _USUAL_CONTRAST * growth * pooled, spread)
@@ -169,8 +174,8 @@ def _excess(
     weights = freedom / (sampling / fading + np.median(guess)) ** 2
     weights /= weights.sum()
     # The square of a rare word's gap is noisier than a normal variable's.
-    dof = 1 / (weights**2 / freedom).sum() / (1 + (weights @ sampling) / rates)
-    observed = (weights / fading) @ gaps**2 / rates
+    dof = 1 / (weights**2 / freedom).sum() / (1 + (weights * sampling) @ (1 / rates))
+    observed = (weights / fading) @ (gaps**2 / rates)
     excess = excess_variances(observed, float(weights @ (sampling / fading)), dof, guess, spread)
     variances = rates * (sampling[:, None] + fading[:, None] * excess)
     return excess, gaps * np.sqrt(freedom[:, None] / variances)
