@@ -27,6 +27,8 @@ MAX_CELLS = 50_000_000
 MAX_WORDS = 2_000_000
 # Far above any corpus, and low enough that every sum of counts is exact in a float.
 MAX_TOKENS = 10**15
+# Index levels that divide a work.
+PARTS = ("unit", "chapter", "verse", "act", "scene")
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,9 +74,13 @@ class Table:
 
         A work is a value of the index level ``work``, within the levels before it (two authors
         may each have an "Essays"). Units with no ``work`` level are the parts of one work.
-        Otherwise each row is a work.
+        Otherwise the level just before a last ``chapter``, ``scene`` or the like holds the works,
+        and failing that each row is one.
         """
-        levels = list(self.rows.names)
+        levels = [str(name).lower() for name in self.rows.names]
+        wholes = [i for i, name in enumerate(levels) if name not in PARTS]
+        if wholes and levels[-1] in PARTS and not {"work", "unit"} & set(levels):
+            levels[wholes[-1]] = "work"
         if "work" in levels:
             after = range(levels.index("work") + 1, len(levels))
             rows: Any = self.rows
@@ -101,9 +107,15 @@ class Table:
 
     def refuse_if_empty(self, consequence: str) -> None:
         """Raise an error, with any labels of the rows, if none of them holds a listed word."""
-        if self.matrix.max() == self.matrix.min() == 0:
-            labels = "" if isinstance(self.rows, pd.RangeIndex) else f" ({quoted(self.rows, 3)})"
-            raise ValueError(_nothing_in(self.name + labels, consequence))
+        if note := self.note_if_empty(consequence):
+            raise ValueError(note)
+
+    def note_if_empty(self, consequence: str) -> str:
+        """Say so, with any labels of the rows, if none of them holds a listed word; else ``""``."""
+        if not self.matrix.max() == self.matrix.min() == 0:
+            return ""
+        labels = "" if isinstance(self.rows, pd.RangeIndex) else f" ({quoted(self.rows, 3)})"
+        return _nothing_in(self.name + labels, consequence)
 
 
 def as_table(counts: Counts, name: str) -> Table:

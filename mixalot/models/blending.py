@@ -10,7 +10,7 @@ import pandas as pd
 from gmpy2 import mpq
 
 from mixalot.common.arguments import Alpha, Number, one_of, positive, rational, whole_number
-from mixalot.common.counts import Counts, Labels, as_text, quoted
+from mixalot.common.counts import Counts, Table, as_text, quoted
 from mixalot.common.loops import tracked
 from mixalot.common.results import LN10, Result, counted
 from mixalot.core.arrays import Floats
@@ -18,7 +18,7 @@ from mixalot.core.blends import BlendSum
 from mixalot.core.distributions import Distribution
 from mixalot.core.limits import check_limit
 from mixalot.core.urn import Urn, log_evidence_without_each
-from mixalot.models.evidences import Evidence, urn_evidence
+from mixalot.models.evidences import Evidence, empty_note, urn_evidence
 from mixalot.models.influences import Influence
 from mixalot.models.profiles import Profile, matched
 from mixalot.models.shares import Share
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 MAX_PRIOR_TOKENS = 1_000_000
 MAX_STRUCK_WORDS = 20_000
-_NO_EVIDENCE = "The text has no listed word, so it is no evidence: the shares are the prior's."
+_ONLY_THE_PRIOR = "it is no evidence, and the shares are only the prior's"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -37,7 +37,7 @@ class BlendShare(Share):
 
     _sum: BlendSum
     _position: int
-    _words: Labels
+    _text: Table
 
     @cached_property
     def _distribution(self) -> Distribution:
@@ -62,7 +62,11 @@ class BlendShare(Share):
 
     def summary(self) -> str:
         """State the mean and the 90% interval."""
-        return super().summary() if self._sum.counts.any() else _NO_EVIDENCE
+        return self._text.note_if_empty(_ONLY_THE_PRIOR) or super().summary()
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """Draw the density, with the 90% interval shaded."""
+        return _marked_if_empty(super().plot(ax), self._text)
 
     def exact_mean(self) -> mpq:
         """The posterior mean, as a rational."""
@@ -86,14 +90,15 @@ class BlendShare(Share):
 
     def influence(self, *, progress: bool = True) -> Influence:
         """Find which words decide the mean share, by doing the blend again without each."""
-        check_limit(len(self._words), MAX_STRUCK_WORDS, "words to strike", "Keep fewer words.")
-        without = np.full(len(self._words), np.nan)
+        words = self._text.columns
+        check_limit(len(words), MAX_STRUCK_WORDS, "words to strike", "Keep fewer words.")
+        without = np.full(len(words), np.nan)
         for word in tracked(range(len(without)), "Words", progress):
             rest = self._sum.without_word(word)
             if all(urn.total for urn in rest.urns):  # A hand left with no words has no rates.
                 without[word] = rest.floats.share(self._position).mean
         quantity = f"Mean share of {self.hand}"
-        return Influence.of(quantity, self.mean(), self._words, self._sum.counts, without)
+        return Influence.of(quantity, self.mean(), words, self._sum.counts, without)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -111,7 +116,7 @@ class Blend(Result):
     hands: tuple[Hashable, ...]
     evidence: Evidence
     _sum: BlendSum
-    _words: Labels
+    _text: Table
 
     @property
     def log10_gain(self) -> float:
@@ -124,7 +129,8 @@ class Blend(Result):
 
     def alone(self, hand: Hashable) -> Evidence:
         """The evidence that one hand wrote the whole text."""
-        return urn_evidence(self._sum.urns[self._position(hand)], self._sum.counts)
+        urn = self._sum.urns[self._position(hand)]
+        return urn_evidence(urn, self._sum.counts, empty_note(self._text))
 
     def log10_bayes_factor(self, hand: Hashable, against: Hashable) -> float:
         """The Bayes factor of `hand` alone against another hand alone."""
@@ -151,13 +157,13 @@ class Blend(Result):
             for name in (hand, against)
         )
         quantity = f"log10 Bayes factor, {hand} against {against}"
-        return Influence.of(quantity, value, self._words, counts, (first - second) / LN10)
+        return Influence.of(quantity, value, self._text.columns, counts, (first - second) / LN10)
 
     def summary(self) -> str:
         """State each share, and whether the blend beats the best single hand."""
+        if note := self._text.note_if_empty(_ONLY_THE_PRIOR):
+            return note
         tokens = int(self._sum.counts.sum())
-        if not tokens:
-            return _NO_EVIDENCE
         best = self.hands[int(self._sum.log_alone.argmax())]
         return "\n".join(
             [
@@ -178,11 +184,12 @@ class Blend(Result):
         """Draw the posterior of each hand's share."""
         from mixalot.plots.shares import share_curves
 
-        return share_curves(dict(zip(self.hands, self._shares, strict=True)), ax=ax)
+        shares = dict(zip(self.hands, self._shares, strict=True))
+        return _marked_if_empty(share_curves(shares, ax=ax), self._text)
 
     @cached_property
     def _shares(self) -> list[BlendShare]:
-        return [BlendShare(hand, self._sum, h, self._words) for h, hand in enumerate(self.hands)]
+        return [BlendShare(hand, self._sum, h, self._text) for h, hand in enumerate(self.hands)]
 
     def _position(self, hand: Hashable) -> int:
         return one_of(hand, "hand", self.hands)
@@ -223,7 +230,14 @@ def blend(
     track = partial(tracked, what="Words", progress=progress)
     total = BlendSum(tuple(urns.values()), share_prior(prior, list(urns)), table.values[0], track)
     log = total.log_evidence if total.counts.any() else 0.0
-    return Blend(tuple(urns), Evidence(log, total.exact.evidence), total, table.columns)
+    evidence = Evidence(log, total.exact.evidence, _note=empty_note(table))
+    return Blend(tuple(urns), evidence, total, table)
+
+
+def _marked_if_empty(ax: "Axes", text: Table) -> "Axes":
+    if not text.tokens.any():
+        ax.set(title="No listed word occurs in the text", ylabel="Prior density")
+    return ax
 
 
 def share_prior(prior: Any, hands: Sequence[Hashable]) -> Urn:

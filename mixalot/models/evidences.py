@@ -9,7 +9,7 @@ import pandas as pd
 from gmpy2 import mpq
 
 from mixalot.common.arguments import Alpha, dirichlet_prior, whole_number
-from mixalot.common.counts import Counts, as_text
+from mixalot.common.counts import Counts, Table, as_text
 from mixalot.common.results import LN10, Result
 from mixalot.core.arrays import Ints
 from mixalot.core.limits import check_limit
@@ -35,6 +35,7 @@ class Evidence(Result):
     # Partials of module-level functions, so that the result pickles.
     _compute_exact: Callable[[], mpq]
     _compute_digits: Callable[[int], Any] | None = None
+    _note: str = ""  # Stands in for the summary of a text with no listed word.
 
     @property
     def log10(self) -> float:
@@ -65,7 +66,7 @@ class Evidence(Result):
 
     def summary(self) -> str:
         """State the evidence in both bases."""
-        return f"Evidence: log10 = {self.log10:,.4f} (natural log {self.log:,.4f})"
+        return self._note or f"Evidence: log10 = {self.log10:,.4f} (natural log {self.log:,.4f})"
 
     def to_frame(self) -> pd.DataFrame:
         """Give one row, with the columns ``log`` and ``log10``."""
@@ -78,12 +79,18 @@ class Evidence(Result):
         return bars(self.to_frame()["log10"], "log10 evidence", ax)
 
 
-def urn_evidence(urn: Urn, counts: Ints) -> Evidence:
+def empty_note(text: Table) -> str:
+    """What the evidence of a `text` with no listed word says of itself; ``""`` for any other."""
+    return text.note_if_empty("its probability is 1 under every model, which is no evidence")
+
+
+def urn_evidence(urn: Urn, counts: Ints, note: str = "") -> Evidence:
     """The evidence that one source produced a text with these `counts`."""
     return Evidence(
         float(log_evidence(urn, counts[None])[0]),
         partial(exact_evidence, urn, counts),
         partial(precise_evidence, urn, counts),
+        note,
     )
 
 
@@ -112,5 +119,5 @@ def evidence(text: Counts, alpha: Alpha = 0.5) -> Evidence:
     -1.0792
     """
     table = as_text(text)
-    counts = table.values[0]
-    return urn_evidence(dirichlet_prior(alpha, table.words, len(counts), "text"), counts)
+    urn = dirichlet_prior(alpha, table.words, len(table.columns), "text")
+    return urn_evidence(urn, table.values[0], empty_note(table))

@@ -53,6 +53,8 @@ class Influence(Result):
 
     def summary(self) -> str:
         """Name the five words that matter most."""
+        if not self._words["count"].any():
+            return f"{self.quantity}: {self.value:.3f}, from the prior: no listed word occurs."
         lines = [
             f"  without {word!r}: {without:.3f} (it contributes {contribution:+.3f})"
             for word, _, contribution, without in self._words.head(5).itertuples()

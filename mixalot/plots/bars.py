@@ -15,7 +15,8 @@ def bars(values: "pd.Series[Any]", xlabel: str, ax: "Axes | None" = None) -> "Ax
     ax = canvas(ax, height=1.0 + 0.28 * len(values))
     rows = range(len(values))
     drawn = ax.barh(rows, values, color=[colour(int(value < 0)) for value in values])
-    ax.bar_label(drawn, fmt="%.3g", padding=3, fontsize="small")
+    numbers = [f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}" for value in values]
+    ax.bar_label(drawn, numbers, padding=3, fontsize="small")
     ax.set_yticks(rows, [plain(label) for label in values.index])
     ax.set_ylim(len(values) - 0.4, -0.6)
     ax.margins(x=0.15)

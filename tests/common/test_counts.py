@@ -84,6 +84,10 @@ def test_hands_are_aligned_by_label():
         ({"work": "yxy", "author": "AAA"}, [0, 1, 0]),
         ({"author": "AAA", "unit": "123"}, [0, 0, 0]),
         ({"title": "xxy", "year": "112"}, [0, 1, 2]),
+        ({"Title": "xxy", "Chapter": "121"}, [0, 0, 1]),
+        ({"author": "AAB", "play": "xxx", "act": "121", "scene": "111"}, [0, 0, 1]),
+        ({"Work": "xxy", "page": "121"}, [0, 0, 1]),
+        ({"act": "112", "scene": "121"}, [0, 1, 2]),
     ],
 )
 def test_rows_are_grouped_into_works(levels, expected):

@@ -10,6 +10,7 @@ import pytest
 import sympy
 from hypothesis import example, given
 from hypothesis import strategies as st
+from matplotlib.figure import Figure
 from scipy import stats
 
 import mixalot as mx
@@ -164,8 +165,19 @@ def test_an_empty_text_is_no_evidence(hands, profile):
     result = mx.blend([0, 0, 0], dict.fromkeys(range(hands), profile))
     assert (result.evidence.log, result.evidence.exact(), result.log10_gain) == (0, 1, 0)
     assert result.share(1).cdf(0.2) == pytest.approx(1 - 0.8 ** (hands - 1))
-    assert "no listed word" in result.summary()
-    assert "no listed word" in result.share(0).summary()
+
+
+def test_every_view_of_an_empty_text_names_it():
+    text = (0 * TEXT).rename("blank")
+    result = mx.blend(text, PAIR)
+    for view in (result, result.share("H")):
+        assert "No listed word occurs in text ('blank')" in view.summary()
+        assert "only the prior's" in view.summary()
+        assert view.plot(Figure().subplots()).get_ylabel() == "Prior density"
+    for view in (result.evidence, result.alone("H"), mx.evidence(text)):
+        assert "('blank'): its probability is 1" in view.summary()
+    for view in (result.influence("H", "M"), result.share("H").influence()):
+        assert "no listed word" in view.summary()
 
 
 @pytest.mark.parametrize("make", [mx.Profile.fixed, mx.Profile.hierarchical])
