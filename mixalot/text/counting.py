@@ -14,7 +14,7 @@ from mixalot.common.arguments import one_of, whole_number
 from mixalot.common.cautions import warn
 from mixalot.common.counts import MAX_CELLS, Labels, Table, quoted
 from mixalot.common.loops import tracked
-from mixalot.core.arrays import Ints
+from mixalot.core.arrays import Bools, Ints
 from mixalot.core.limits import check_limit
 from mixalot.text.columns import OTHER, Listed, MostFrequent
 from mixalot.text.features import FEATURES, Coder
@@ -32,6 +32,7 @@ MAX_TEXT_TOKENS = 25_000_000
 MAX_TALLY_BYTES = 900_000_000
 
 _BATCH_CHARACTERS = 200_000
+_SURELY_SEEN = 50  # Where so many listed words are expected, chance does not give none.
 
 
 def count(
@@ -71,7 +72,8 @@ def count(
     ngram : int
         Count overlapping runs of this many features, each in the unit where it starts.
     other : bool
-        Add a last column, ``"(other)"``, for all that is not listed.
+        Add a last column, ``"(other)"``, for all that is not listed. It is zero for a text that is
+        plainly in another language.
     strip_accents : bool
         Remove accents and breathings from texts and word list alike.
     fold : bool
@@ -125,9 +127,18 @@ def count(
     np.add.at(values.reshape(-1), whole.rows * (k + 1) + column, whole.counts)
 
     owner = np.repeat(np.arange(len(index)), [len(labels) for labels in units])
-    found = np.bincount(owner, values[:, :k].sum(axis=1), len(index)).astype(np.int64)
+    found, rest = (
+        np.bincount(owner, n, len(index)).astype(np.int64)
+        for n in (values[:, :k].sum(axis=1), values[:, k])
+    )
     cut_up = np.array([len(labels) > 0 for labels in units])
-    Table("texts", found[cut_up, None], index[cut_up], None).warn_if_empty("its counts are zero")
+    only_other = other & (found == 0) & (rest > 0) & ~_foreign(found, rest)
+    values[((found == 0) & ~only_other)[owner]] = 0
+    for rows, outcome in (
+        (cut_up & ~only_other, "its counts are zero"),
+        (only_other, f"all its words count as {OTHER!r}, which the models take for evidence"),
+    ):
+        Table("texts", found[rows, None], index[rows], None).warn_if_empty(outcome)
     if not cut_up.all():
         warn(f"Shorter than size={size}, and so left out: {quoted(index[~cut_up])}.")
     if heading is not None and any(missed := [labels == range(1) for labels in units]):
@@ -138,6 +149,15 @@ def count(
     return pd.DataFrame(
         values[:, : len(names)], index, pd.Index(names, name="word", tupleize_cols=False)
     )
+
+
+def _foreign(found: Ints, rest: Ints) -> Bools:
+    """Which texts are too long to lack every listed word, even at the lowest rate of the others.
+
+    Such a text is in another language. To lack a few rare markers is evidence like any other.
+    """
+    rates = found[found > 0] / (found + rest)[found > 0]
+    return rest * min(rates, default=0.0) > _SURELY_SEEN
 
 
 def _checked_texts(texts: Texts) -> tuple[Labels, list[Any]]:

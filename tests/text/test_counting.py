@@ -66,6 +66,19 @@ def test_the_columns_of_one_table_count_another():
         assert row("one other or more", words) == {"one": 1, "(other)": 3}
 
 
+def test_a_text_in_another_language_has_no_other_words_to_be_scored_on():
+    texts = {"english": "the mill " * 100, "greek": "καὶ λόγος " * 100}
+    with pytest.warns(UserWarning, match="'greek': its counts are zero"):
+        counts = mx.count(texts, ["the"], size=100, other=True)
+    assert counts["(other)"].tolist() == [50, 50, 0, 0]
+
+
+def test_to_lack_a_rare_marker_is_evidence():
+    texts = {"with": "upon " + "the mill " * 100, "without": "the mill " * 300}
+    with pytest.warns(UserWarning, match=r"'without': all its words count as '\(other\)'"):
+        assert mx.count(texts, ["upon"], other=True)["(other)"].tolist() == [200, 600]
+
+
 def test_unspaced_script_gains_no_spaces():
     pairs = row("我来了。我来 a b", feature="characters", ngram=2)
     assert pairs == {"我来": 2, "来了": 1, "了我": 1, "来a": 1, "a ": 1, " b": 1}
