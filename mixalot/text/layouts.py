@@ -4,23 +4,21 @@ import re
 import statistics
 import unicodedata
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mixalot.common.cautions import warn
-from mixalot.common.counts import quoted
-from mixalot.text.sheets import Cell, is_blank, is_number
+from mixalot.common.counts import PARTS, quoted
+from mixalot.core.arrays import Floats
+from mixalot.text.margins import LABEL, are_dates
+from mixalot.text.sheets import Cell, is_blank, is_number, number
 
 _LEVELS = ("author", "work", "unit")
-_PARTS = ("unit", "chapter", "verse", "act", "scene")
-# Headings under which numbers may be labels, not counts.
-_LABEL_NAME = re.compile(
-    r"author|work|unit|text|title|file|document|doc|paper|essay|book|chapter|verse|play|act|scene"
-    r"|letter|section|sample|block|year|date|id|index|number|no\.|nr\.?|#|.*[_ ](id|no\.?|number)",
-    re.IGNORECASE,
-)
+_LABEL_NAME = re.compile(LABEL, re.IGNORECASE)
+_FIRST_YEAR = 30  # Anything less under "year" is a count of that word.
 
 
 def table_of(rows: list[list[Cell]], blank_is_zero: bool) -> tuple[NDArray[Any], list[int], bool]:
@@ -80,11 +78,14 @@ def sorted_columns(cells: NDArray[Any]) -> tuple[list[int], list[int]]:
     depth = int(first_is_label)
     while 0 < depth < len(names) - 1 and (textual[depth] or named[depth]):
         depth += 1
+    reach = depth
+    while depth > 1 and _dates_or_counts(names[depth - 1], cells[1:, depth - 1]):
+        depth -= 1
     last = names[depth - 1].lower()
-    expected = last in _PARTS or (last == "work" and names[depth - 2].lower() == "author")
+    expected = last in PARTS or (last == "work" and names[depth - 2].lower() == "author")
     if depth > 1 and all(map(is_number, cells[1:, depth - 1])) and not expected:
         raise _label_or_word(names, depth)
-    if 0 < depth < len(names) - 2 and _looks_like_labels(cells[1:, depth], names, depth):
+    if 0 < reach == depth < len(names) - 2 and _looks_like_labels(cells[1:, depth], names, depth):
         raise _label_or_word(names, depth + 1)
     late = [i for i in range(depth, len(names)) if textual[i]]
     labels = [*range(depth), *(i for i in late if _LABEL_NAME.fullmatch(names[i]))]
@@ -94,14 +95,44 @@ def sorted_columns(cells: NDArray[Any]) -> tuple[list[int], list[int]]:
         warn(f"Columns with no counts are left out: {quoted(remarks)}.")
     if len(labels) > depth:
         labels.sort(key=lambda i: names[i].lower() != "author")
+    if depth > 1 and _spare_row_numbers(cells[:, :depth]):
+        labels.remove(0)
     return labels, [i for i in range(depth, len(names)) if not textual[i]]
 
 
 def _looks_like_labels(column: NDArray[Any], names: list[str], depth: int) -> bool:
     """Whether the first column of numbers counts the rows, or is headed as the labels are."""
-    numbered = len(column) >= 5 and tidy_labels(column) == list(range(1, len(column) + 1))
+    rising = names[depth].lower() == "no" and all(a < b for a, b in pairwise(_values(column)))
+    numbered = len(column) >= 5 and (rising or _numbered(column))
     capitals = [name[:1].isupper() and name != "I" for name in names[depth - 1 :]]
     return numbered or (all(capitals[:2]) and not any(capitals[2:]))
+
+
+def _numbered(column: NDArray[Any]) -> bool:
+    return tidy_labels(column) in ([*range(len(column))], [*range(1, len(column) + 1)])
+
+
+def _spare_row_numbers(labels: NDArray[Any]) -> bool:
+    """Whether the first column only numbers rows that the others name, as R and pandas write it.
+
+    Under a heading it stays, unless it would part the rows of one ``work``.
+    """
+    first, *others = map(level_name, labels[0])
+    spare = first not in _LEVELS and any(others) and (first is None or "work" in others)
+    distinct = len(set(map(tuple, labels[1:, 1:]))) == len(labels) - 1
+    return spare and distinct and _numbered(labels[1:, 0])
+
+
+def _dates_or_counts(name: str, column: NDArray[Any]) -> bool:
+    """Whether the numbers under "year" or "date" show what they are, and so need no option."""
+    if name.lower() not in ("year", "date") or not all(map(is_number, column)):
+        return False
+    values = _values(column)
+    return bool(are_dates(values) or (name.islower() and 0 <= values.min() < _FIRST_YEAR))
+
+
+def _values(column: NDArray[Any]) -> Floats:
+    return np.array([float(number(cell, ".") or 0) for cell in column])
 
 
 def _label_or_word(names: list[str], depth: int) -> ValueError:

@@ -26,6 +26,11 @@ _NEEDS_LENGTHS = (
     "Percentages hide how long a text is, which the evidence depends on: pass lengths=, the "
     "number of running words in each text."
 )
+# No text is called by these, the commonest words of a dozen languages.
+_COMMONEST = re.compile(
+    "the|of|and|to|der|die|und|de|la|le|et|el|que|di|che|ut"
+    "|και|καί|καὶ|δέ|δὲ|τοῦ|и|не|на|את|אשר|כי|في|من|के|है|的|之|了"
+)
 
 
 def read_counts(
@@ -41,8 +46,8 @@ def read_counts(
 ) -> pd.DataFrame:
     r"""Read a table of counts from a spreadsheet.
 
-    Titles, blank rows, totals, and columns of years or lengths are left out. Where a file can be
-    read in two ways, the error names the option that settles it.
+    Titles, blank rows, totals, and columns of dates, lengths or ids are left out. Where a file
+    can be read in two ways, the error names the option that settles it.
 
     Parameters
     ----------
@@ -108,9 +113,7 @@ def _frame(
         )
     line = np.broadcast_to(np.array(lines)[:, None], cells.shape)
     if stylo or texts_in == "columns":
-        cells, line = cells.T, line.T
-        if _heads_words(cells[0, 0]):
-            cells[0, 0] = ""  # The corner heads the words, not the texts.
+        cells, line = _words_on_top(cells.T), line.T
     if labels is None and not stylo:
         naming, counting = sorted_columns(cells)
     else:
@@ -118,9 +121,9 @@ def _frame(
         naming, counting = columns[:depth], columns[depth:]
     if not counting:
         raise ValueError("No column holds counts.")
-    if texts_in is None and (side := [name for name in cells[0, naming] if _heads_words(name)]):
+    if texts_in is None and not stylo and (side := _words_among(cells[:, naming], cells[0])):
         raise ValueError(
-            f"The words seem to run down the side, under {side[0]!r}. If each column is a text, "
+            f"The words seem to run down the side ({quoted(side, 3)}). If each column is a text, "
             "pass texts_in='columns'; if each row is, texts_in='rows'. A list of text, word and "
             "count must first be pivoted into a table."
         )
@@ -158,12 +161,38 @@ def _heads_words(cell: Cell) -> bool:
     return bool(re.fullmatch(r"(word|feature|lemma|term|token)s?", str(cell).strip().lower()))
 
 
+def _words_among(labels: NDArray[Any], header: NDArray[Any]) -> list[Cell]:
+    """The cells which show that `labels` are words: their heading, or the commonest of words."""
+    side, top = (
+        [cell for cell in dict.fromkeys(cells.flat) if _COMMONEST.fullmatch(str(cell).strip())]
+        for cells in (labels[1:], header)
+    )
+    return [*filter(_heads_words, labels[0]), *(side if len(side) > max(len(top), 1) else ())]
+
+
+def _words_on_top(cells: NDArray[Any]) -> NDArray[Any]:
+    """Lift the row headed "word" above any row of ranks, and blank that heading: it is no text."""
+    for row, line in enumerate(cells):
+        if _heads_words(line[0]) and (row == 0 or not all(map(is_number, line[1:]))):
+            line[0] = ""
+            cells[: row + 1] = np.roll(cells[: row + 1], 1, axis=0)
+            break
+    return cells
+
+
 def _index(names: NDArray[Any], cells: NDArray[Any]) -> Labels:
-    """Label the rows. A blank in an outer level repeats the label above, as merged cells do."""
+    """Label the rows.
+
+    A blank in an outer level repeats the label above, as merged cells do, unless that level spells
+    out its repeats elsewhere. Then it is a blank: a text of no known author, say.
+    """
     if not len(names):
         return pd.RangeIndex(len(cells))
     levels = cells.T.tolist()
-    for level in levels[:-1]:
+    for depth, level in enumerate(levels[:-1], 1):
+        outer = cells[:, :depth]
+        if ((outer[1:] == outer[:-1]).all(axis=1) & (outer[1:, -1] != "")).any():
+            continue
         for row in range(1, len(level)):
             level[row] = level[row - 1] if is_blank(level[row]) else level[row]
     return row_index([tidy_labels(level) for level in levels], [level_name(n) for n in names])
@@ -189,8 +218,8 @@ def _numbers(
     attempts = [_read_while_suited(distinct, mark, whole) for mark in marks]
     readings = [values for values in attempts if len(values) == len(distinct)]
     if not readings:
-        problem = f"is not a whole number. {_NEEDS_LENGTHS}" if whole else "has another mark."
-        refuse(distinct[max(map(len, attempts))], problem)
+        problem = f"is not a whole number. Remove any means or ratios. {_NEEDS_LENGTHS}"
+        refuse(distinct[max(map(len, attempts))], problem if whole else "has another mark.")
     # A table of nothing but the likes of 3.125 may hold percentages as well as thousands.
     doubtful = len(marks) > 1 and all(re.fullmatch(r"[1-9]\d?[.,]\d{3}", str(c)) for c in distinct)
     for cell, one, other in zip(distinct, readings[0], readings[-1], strict=True):

@@ -37,6 +37,9 @@ def read(tmp_path):
         "text,null,no\nmill,1200,3\nford,7,0\n,1207,3",
         "text,null,no\nmill,1200,3\nford,7,0\nTotal,1207,3\nAverage,604,2",
         "text,null,no\nmill,1200,3\nHale Total,1200,3\nford,7,0\nRoe Total,7,0\nTotal,1207,3",
+        '"","text","null","no"\n"1","mill",1200,3\n"2","ford",7,0',
+        "id,work,null,no\n0,mill,1200,3\n1,ford,7,0",
+        "text,null,no,Σ\nmill,1200,3,1203\nford,7,0,7\nAll texts,1207,3,1210",
         "null,no,text\n1200,3,mill\n7,0,ford",
         "text,null,no\nmill,1200,3\ntext,null,no\nford,7,0",
     ],
@@ -60,7 +63,7 @@ def test_options_settle_what_is_ambiguous(read):
 def test_what_is_left_out_is_named(read):
     with pytest.warns(UserWarning, match="Source: mine") as caught:
         assert len(read(",a,b\nx,1,2\nSource: mine")) == 1
-    with pytest.warns(UserWarning, match="'Total' is taken for a total") as total:
+    with pytest.warns(UserWarning, match="left out: 'Total'") as total:
         assert list(read(",a,b,Total\nx,1,2,900")) == ["a", "b"]
     with pytest.warns(UserWarning, match="Remarks"):
         assert list(read(",a,b,Remarks\nx,1,2,checked\ny,3,4,")) == ["a", "b"]
@@ -79,6 +82,68 @@ def test_years_and_lengths_are_not_words(read, length):
     assert caught[0].filename == __file__
 
 
+def with_column(place, heading, numbers):
+    rows = [["text", "the", "of"], ["x", 120, 60], ["y", 90, 70], ["z", 200, 88]]
+    cells = zip(rows, [heading, *numbers], strict=True)
+    return "\n".join(",".join(map(str, [*row[:place], cell, *row[place:]])) for row, cell in cells)
+
+
+@pytest.mark.parametrize(
+    ("place", "heading", "numbers"),
+    [
+        (1, "year", [1787, 1788, 1790]),
+        (1, "Year", [1787, 1788, 1790]),
+        (1, "date", [17871027, 17880101, 17880528]),
+        (2, "year published", [1787, 1788, 1790]),
+        (1, "ἔτος", [1787, 1788, 1790]),
+        (3, "written", [1811, 1853, 1790]),
+        (3, "Year", [-400, -380, 55]),
+        (3, "id", [7, 3, 12]),
+        (2, "doc_id", [7, 3, 12]),
+        (3, "No.", [10, 14, 37]),
+        (3, "total", [2000, 1500, 3000]),
+    ],
+)
+def test_numbers_about_the_texts_are_not_words(read, place, heading, numbers):
+    with pytest.warns(UserWarning, match=f"left out: '{heading}'"):
+        counts = read(with_column(place, heading, numbers))
+    assert (list(counts), list(counts.index)) == (["the", "of"], ["x", "y", "z"])
+
+
+@pytest.mark.parametrize("place", [1, 2, 3])
+@pytest.mark.parametrize("word", ["year", "date", "no", "total", "words", "all"])
+def test_a_word_is_a_word_wherever_it_stands(read, place, word):
+    assert read(with_column(place, word, [3, 0, 41]))[word].tolist() == [3, 0, 41]
+
+
+def test_a_word_in_the_range_of_years_follows_the_length_of_the_texts(read):
+    assert list(read("text,the,of\nx,1500,700\ny,1787,910\nz,2050,1100")) == ["the", "of"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "word,rank,mill,ford\nnull,1,1200,7\nno,2,3,0",
+        "Rank,Word,Freq,mill,ford\n1,null,1207,1200,7\n2,no,3,3,0",
+        '"","word","mill","ford"\n"1","null",1200,7\n"2","no",3,0',
+    ],
+)
+def test_the_ranks_and_totals_of_a_word_list_are_not_texts(read, content):
+    assert read(content, texts_in="columns").to_dict("index") == EXPECTED
+
+
+def test_numbers_that_name_the_texts_stay_in_the_index(read):
+    assert read("paper,author,a\n1,Hale,5\n2,Roe,7").index.tolist() == [(1, "Hale"), (2, "Roe")]
+    assert read(",author,a\n1,Hale,5\n2,Hale,7").index.tolist() == [(1, "Hale"), (2, "Hale")]
+
+
+def test_a_blank_author_is_the_one_above_only_where_repeats_are_left_blank(read):
+    merged = read("author,work,a\nHale,x,1\n,y,2\nRoe,z,3")
+    spelt_out = read("author,work,a\nHale,x,1\nHale,y,2\n,z,3")
+    assert merged.index.tolist() == [("Hale", "x"), ("Hale", "y"), ("Roe", "z")]
+    assert spelt_out.index.tolist() == [("Hale", "x"), ("Hale", "y"), ("", "z")]
+
+
 def test_words_that_look_like_something_else_stay_words(read):
     words = ["no", "nan", "NA", "true", "inf", "work", "None", "total"]
     counts = read("paper," + ",".join(words) + "\n55,9,1,1,1,1,1,1,1")
@@ -87,6 +152,8 @@ def test_words_that_look_like_something_else_stay_words(read):
     assert list(read("text,the,words,year\nx,900,120,15")) == ["the", "words", "year"]
     assert list(read("text,sword,n,q\nx,900,800,15")) == ["sword", "n", "q"]
     assert len(read("text,a\nx,1\ny,3\nThe Golden Mean,2\nSum,9\nMean,7")) == 5
+    assert list(read("text,year,no,total\nx,1,2,5\ny,0,1,3")) == ["year", "no", "total"]
+    assert list(read("text,der,Text,Haus\nx,9,2,5")) == ["der", "Text", "Haus"]
     assert list(read("text,sum,ut,ne\nx,90,5,2")) == ["sum", "ut", "ne"]
 
 
@@ -106,9 +173,13 @@ def test_words_that_look_like_something_else_stay_words(read):
         (";a;b\nx;12.000;1", "decimal="),
         (",a,b\nx,3.125,1.375", "decimal="),
         ("by,a\n55,1", "labels=1"),
-        ("title,year,a\nx,1787,1", "'year'.*labels=2"),
+        ("title,year,a\nx,55,1", "'year'.*labels=2"),
+        ("text,Pages,a\nx,12,1", "'Pages'.*labels=2"),
+        (",mill,ford\nthe,9,8\nupon,1,0\nof,4,5", r"side \('the', 'of'\).*texts_in"),
+        ("λέξη,α,β\nκαὶ,9,8\nδὲ,4,5", "texts_in='columns'"),
         ("Autor;Werk;der;die\nA;4;30;20", "'Werk'.*labels=2"),
         ("author,no,a,b\n" + "".join(f"A,{n},3,4\n" for n in range(1, 6)), "'no'.*labels=2"),
+        ("author,no,a,b\n" + "".join(f"A,{n},3,4\n" for n in (1, 6, 7, 10, 14)), "'no'.*labels=2"),
         ("Word,mill,ford\nthe,1,2", "texts_in='columns'"),
         ("text,word,count\nmill,the,2", "pivoted"),
         ("text,a\nx,1,2\ny,3,4", "no header"),
