@@ -30,46 +30,39 @@ HENRY_VIII, KINSMEN = ("disputed", "Henry VIII"), ("disputed", "The Two Noble Ki
 plays = cache(mx.datasets.plays)
 
 
-def references(play, rivals, model, edition="playshakespeare"):
-    """Shakespeare's solo plays of the period and the rivals', all without the play itself."""
+def references(play, rival, model, edition="playshakespeare", without=None):
+    """Shakespeare's solo plays of the period and the rival's, all without the play itself."""
     counts = plays(edition, unit="scene" if model == "calibrated" and edition != "vep" else "work")
     period = PERIOD["Shakespeare"]
-    left_out = [play[1], *period.index[period != PERIOD[play]]]
+    left_out = [play[1], without, *period.index[period != PERIOD[play]]]
     counts = counts[~counts.index.isin(left_out, level="work")]
-    return {hand: counts.loc[hand] for hand in ["Shakespeare", *rivals]}
+    return {hand: counts.loc[hand] for hand in ["Shakespeare", rival]}
 
 
-def profiles(hands, model):
-    return {hand: getattr(mx.Profile, model)(counts) for hand, counts in hands.items()}
+def score(texts, play, rival, model, edition="playshakespeare", without=None):
+    """Shakespeare's share of each text from a play, the gain, and the factor against him alone."""
+    hands = references(play, rival, model, edition, without)
+    if model == "calibrated":  # Its odds against Shakespeare alone serve as both.
+        table = mx.attribution_table(texts, hands)
+        odds = np.log10((table[rival] + table["joint"]) / table["Shakespeare"])
+        return table.assign(gain=odds, against=odds)
+    make, lent = getattr(mx.Profile, model), {}
+    if (rival, model) == ("Kyd", "hierarchical"):  # One play shows no scatter: lend him Marlowe's.
+        lent["concentration"] = make(references(play, "Marlowe", model)["Marlowe"]).concentration
+    profiles = {"Shakespeare": make(hands["Shakespeare"]), rival: make(hands[rival], **lent)}
+    table = mx.share_table(texts, profiles, progress=False)
+    return table.assign(gain=table["log10_gain"], against=-table["log10_bayes_factor"])
 
 
-def odds_against(texts, hands):
-    """The calibrated log10 odds that Shakespeare did not write each text alone."""
-    table = mx.attribution_table(texts, hands)
-    return np.log10(table[[*list(hands)[1:], "joint"]].sum(axis=1) / table["Shakespeare"])
-
-
-def gain(play, rival, model, edition="playshakespeare"):
-    text, hands = plays(edition).loc[[play]], references(play, [rival], model, edition)
-    if model == "calibrated":
-        return odds_against(text, hands).item()
-    return mx.blend(text, profiles(hands, model)).log10_gain
-
-
-def act_factors(play, hands, model):
-    """How far each act favours the rival over Shakespeare, in log10."""
-    acts = plays(unit="act").loc[play]
-    if model == "calibrated":
-        return odds_against(acts, hands)
-    known, rival = profiles(hands, model), list(hands)[1]
-    return acts.apply(lambda act: mx.blend(act, known).log10_bayes_factor(rival, "Shakespeare"), 1)
+def whole(play, rival, model, edition="playshakespeare"):
+    return score(plays(edition).loc[[play]], play, rival, model, edition).iloc[0]
 
 
 @cache
 def gains(rival, period, model, edition="playshakespeare"):
     """The gain of each play of a period with one rival, and the other solo plays' ceiling."""
     canon = [play for play in plays(edition).loc[CANON].index if PERIOD[play] == period]
-    found = pd.Series({play: gain(play, rival, model, edition) for play in canon})
+    found = pd.Series({play: whole(play, rival, model, edition)["gain"] for play in canon})
     solo = found["Shakespeare"].clip(lower=0)
     ceiling = [solo.drop(work, errors="ignore").max() for _, work in canon]
     return pd.DataFrame({"gain": found, "ceiling": ceiling, "excess": found - ceiling})
@@ -80,7 +73,7 @@ def least_power(play, ceilings, model, draws):
     least = 1.0
     for rival, ceiling in ceilings.items():
         planted = mx.blend_power(
-            references(play, [rival], model),
+            references(play, rival, model),
             share=0.2,
             text=plays(unit="scene").loc[play],
             model=model,
@@ -103,7 +96,7 @@ def classify(play, by_rival, model, draws):
     power = np.nan if len(cleared) else least_power(play, hardest_first, model, draws)
     rows = []
     for rival in by_rival.index[: len(by_rival) if power >= 0.8 else max(len(cleared), 1)]:
-        acts = act_factors(play, references(play, [rival], model), model)
+        acts = score(plays(unit="act").loc[play], play, rival, model)["against"]
         rows.append({"rival": rival, **by_rival.loc[rival], "act": acts.idxmax(), "by": acts.max()})
     decisive = [row for row in rows if row["by"] > margin]
     if decisive and len(cleared):
@@ -124,54 +117,19 @@ def survey(model, draws):
     return table, pd.DataFrame.from_dict(classes, orient="index")
 
 
-def henry_vi(model):
-    """Each part, and Edward II left out, against Marlowe and Kyd, whole and act by act."""
-    rows = {}
-    for play in [*HENRY_VI, EDWARD_II]:
-        text, hands = plays().loc[[play]], references(play, ["Marlowe"], model)
-        row = rows[play[1]] = {"gain": gain(play, "Marlowe", model)}
-        if model == "calibrated":  # It needs two plays of each hand, and Kyd has one.
-            found = mx.attribution_table(text, hands).iloc[0]
-            row["share"], row["joint"] = found["mean"], found["joint"]
-        else:
-            known = profiles(hands, model)
-            marlowe, kyd = (mx.blend(text, pair) for pair in (known, with_kyd(known, model)))
-            row["share"], row["gain with Kyd"] = marlowe.share("Shakespeare").mean(), kyd.log10_gain
-            row["Marlowe over Kyd"] = marlowe.evidence.log10 - kyd.evidence.log10
-        if play != EDWARD_II:
-            fewer = hands | {"Marlowe": references(EDWARD_II, ["Marlowe"], model)["Marlowe"]}
-            for name, used in {"Marlowe's acts": hands, "without Edward II": fewer}.items():
-                factors = act_factors(play, used, model)
-                row[name] = " ".join(factors.index[factors > MARGIN[model]])
-    return pd.DataFrame.from_dict(rows, orient="index")
-
-
-def with_kyd(known, model):
-    """Put Kyd in Marlowe's place. One play shows no scatter, so he is lent Marlowe's."""
-    lent = {} if model == "fixed" else {"concentration": known["Marlowe"].concentration}
-    kyd = getattr(mx.Profile, model)(plays().loc["Kyd"], **lent)
-    return {"Shakespeare": known["Shakespeare"], "Kyd": kyd}
-
-
-def henry_vi_scenes(play):
-    scenes = plays(unit="scene").loc[play]
-    fixed, scattered = (profiles(references(play, ["Marlowe"], m), m) for m in list(MARGIN)[:2])
-    calibrated = references(play, ["Marlowe"], "calibrated")
-    return {
-        "Marlowe, fixed": mx.share_table(scenes, fixed),
-        "Marlowe, hierarchical": mx.share_table(scenes, scattered),
-        "Marlowe, calibrated": mx.attribution_table(scenes, calibrated),
-        "Kyd, fixed": mx.share_table(scenes, with_kyd(fixed, "fixed")),
-    }
-
-
-def henry_viii():
-    """The gain with Fletcher and with Middleton, edition by edition."""
-    editions = ["playshakespeare", "folger", "vep"]
-    tests = product(MARGIN, ["Fletcher", "Middleton"])
-    return pd.DataFrame(
-        {(m, r): {e: gain(HENRY_VIII, r, m, e) for e in editions} for m, r in tests}
-    )
+def henry_vi(play, model):
+    """One play against Marlowe and Kyd, and the acts that favour Marlowe."""
+    marlowe = whole(play, "Marlowe", model)
+    row = {"gain": marlowe["gain"], "share": marlowe["mean"], "joint": marlowe.get("joint")}
+    if model != "calibrated":  # It needs two plays of each hand, and Kyd has one.
+        kyd = whole(play, "Kyd", model)
+        row["gain with Kyd"] = kyd["gain"]
+        row["Marlowe over Kyd"] = marlowe["log10_evidence"] - kyd["log10_evidence"]
+    if len(acts := plays(unit="act").loc[play]) > 1:  # Edward II marks none.
+        for name, without in {"Marlowe's acts": None, "without Edward II": "Edward II"}.items():
+            against = score(acts, play, "Marlowe", model, without=without)["against"]
+            row[name] = " ".join(acts.index[against > MARGIN[model]])
+    return row
 
 
 def deciding_words():
@@ -179,10 +137,7 @@ def deciding_words():
     text, folger = (plays(edition).loc[HENRY_VIII] for edition in ("playshakespeare", "folger"))
     texts = pd.DataFrame(np.where(np.eye(len(text)), folger, text), text.index, text.index)
     fletcher, middleton = (
-        mx.share_table(texts, profiles(references(HENRY_VIII, [rival], "fixed"), "fixed"))[
-            "log10_gain"
-        ]
-        - gain(HENRY_VIII, rival, "fixed")
+        score(texts, HENRY_VIII, rival, "fixed")["gain"] - whole(HENRY_VIII, rival, "fixed")["gain"]
         for rival in ("Fletcher", "Middleton")
     )
     words = pd.DataFrame({"playshakespeare": text, "folger": folger, "lead": fletcher - middleton})
@@ -190,7 +145,7 @@ def deciding_words():
 
 
 def traced(play):
-    return mx.trace(plays(unit="scene").loc[play], references(play, ["Fletcher"], "calibrated"))
+    return mx.trace(plays(unit="scene").loc[play], references(play, "Fletcher", "calibrated"))
 
 
 def draw_survey(tables, path):
@@ -223,15 +178,21 @@ def main(folder, draws=10):
         show(f"Classes, {model}", classes.droplevel(0))
     draw_survey(tables, folder / "shakespeare-survey.png")
 
-    show("Henry VI against Marlowe", pd.concat({model: henry_vi(model) for model in MARGIN}))
+    rows = {(m, play[1]): henry_vi(play, m) for m in MARGIN for play in [*HENRY_VI, EDWARD_II]}
+    show("Henry VI against Marlowe", pd.DataFrame.from_dict(rows, orient="index"))
+    tests = [*product(["Marlowe"], MARGIN), ("Kyd", "fixed")]
     figure, axes = pyplot.subplots(1, 3, figsize=(10, 8.5), layout="constrained")
     for ax, play in zip(axes, HENRY_VI, strict=True):
-        mx.plots.share_intervals(henry_vi_scenes(play), "Shakespeare's share", ax)
-        ax.set_title(play[1])
+        scenes = plays(unit="scene").loc[play]
+        shares = {", ".join(test): score(scenes, play, *test) for test in tests}
+        mx.plots.share_intervals(shares, "Shakespeare's share", ax).set_title(play[1])
         ax.get_legend().set_visible(ax is axes[-1])
     figure.savefig(folder / "shakespeare-henry-vi.png", dpi=90)
 
-    show("Henry VIII: the gain in each edition", henry_viii())
+    editions = ["playshakespeare", "folger", "vep"]
+    tests = product(MARGIN, ["Fletcher", "Middleton"])
+    found = {(m, r): {e: whole(HENRY_VIII, r, m, e)["gain"] for e in editions} for m, r in tests}
+    show("Henry VIII: the gain in each edition", pd.DataFrame(found))
     show("Henry VIII: what the Folger's counts do to Fletcher's lead", deciding_words().head())
 
     figure, axes = pyplot.subplots(2, 1, figsize=(9, 4.4), layout="constrained")

@@ -21,17 +21,17 @@ def study():
 
 @pytest.mark.parametrize("model", ["fixed", "calibrated"])
 def test_a_play_is_never_among_its_own_references(study, model):
-    late = study.references(LEAR, ["Fletcher"], model)["Shakespeare"].index.unique("work")
+    late = study.references(LEAR, "Fletcher", model)["Shakespeare"].index.unique("work")
     assert len(late) == 6
     assert "King Lear" not in late
     assert (mx.datasets.play_years()["Shakespeare"][late] > 1602).all()
-    marlowe = study.references(study.EDWARD_II, ["Marlowe"], model)["Marlowe"].index.unique("work")
+    marlowe = study.references(study.EDWARD_II, "Marlowe", model)["Marlowe"].index.unique("work")
     assert marlowe.tolist() == ["Tamburlaine", "The Jew of Malta", "The Massacre at Paris"]
 
 
 def test_the_ceiling_is_the_librarys_and_no_play_sets_its_own(study):
     table = study.gains("Fletcher", "late", "fixed")
-    ceiling = mx.ceiling(study.references(study.HENRY_VIII, ["Fletcher"], "fixed"))
+    ceiling = mx.ceiling(study.references(study.HENRY_VIII, "Fletcher", "fixed"))
     assert table.loc["disputed", "ceiling"].tolist() == pytest.approx([ceiling.log10_gain] * 7)
     solo = ceiling.to_frame()["log10_gain"].nlargest(2)
     assert table.loc[("Shakespeare", solo.index[0]), "ceiling"] == pytest.approx(solo.iloc[1])
@@ -57,7 +57,7 @@ def test_the_classes(study, play, gain, ceiling, expected):
 def test_the_edition_decides_between_fletcher_and_middleton(study, model):
     def lead(edition):
         fletcher, middleton = (
-            study.gain(study.HENRY_VIII, rival, model, edition)
+            study.whole(study.HENRY_VIII, rival, model, edition)["gain"]
             for rival in ("Fletcher", "Middleton")
         )
         return fletcher - middleton
@@ -73,7 +73,11 @@ def test_ye_is_the_word_responsible(study):
 
 
 def test_edward_ii_gains_as_much_as_henry_vi_until_rates_may_scatter(study):
-    fixed, scattered = study.henry_vi("fixed"), study.henry_vi("hierarchical")
+    plays = [*study.HENRY_VI, study.EDWARD_II]
+    fixed, scattered = (
+        pd.DataFrame([study.henry_vi(play, model) for play in plays], [work for _, work in plays])
+        for model in ("fixed", "hierarchical")
+    )
     assert fixed["gain"].idxmax() == scattered["gain"].idxmin() == "Edward II"
     assert min(fixed["Marlowe over Kyd"].min(), scattered["Marlowe over Kyd"].min()) > 2
 
