@@ -13,10 +13,11 @@ from sklearn.linear_model import LogisticRegression
 
 import mixalot as mx
 from benchmarks.baselines import delta
-from benchmarks.harness import FIGURES, novels, show, timed
+from benchmarks.harness import CORPORA, FIGURES, novels, show, timed
 from mixalot.calibration.planting import Works, held_out, mixture, passage
 from mixalot.common.counts import as_table
 from mixalot.common.results import LN10
+from mixalot.datasets.builders.federalist import read_papers
 from mixalot.plots.canvas import GREY, colour, marker
 from mixalot.text.wordlists import MOSTELLER_WALLACE
 
@@ -30,6 +31,14 @@ METHODS = ["attribute", *PROFILES, "Delta"]
 def federalist(word_list):
     papers = mx.datasets.federalist(word_list)
     return {hand: papers.loc[hand] for hand in ("Hamilton", "Madison")}
+
+
+def running_text(words, rng):
+    """Plant runs of consecutive words, which are burstier than samples from a whole paper."""
+    counts = mx.count(read_papers(CORPORA), words, size=50)
+    units = {hand: counts.loc[hand] for hand in ("Hamilton", "Madison")}
+    tokens = round(40 * counts.sum(axis=1).mean())
+    return plant(held_out(units, 204, rng), tokens, 12, rng, whole=True)
 
 
 def authors_of(counts):
@@ -100,10 +109,10 @@ def study(name, planted, rivals=()):
         for method, parts in found.items()
     ]
     rows[0] |= {
-        "wrong above 0.99": f"{sum(verdicts)} of {len(verdicts)}",
         "flagged": np.mean(flags),
+        "wrong above 0.99": f"{sum(verdicts)} of {len(verdicts)}",
     }
-    return [{"wrong above 0.99": ""} | row for row in rows]
+    return rows
 
 
 def solo_odds(references, texts):
@@ -192,8 +201,7 @@ def main():
     for whole, form in enumerate(["units", "whole works"]):
         planted = plant(folds(few, 9, rng), usual, 16, rng, whole)
         rows += study(f"Novels, 70 words, {form}", planted, () if whole else PROFILES)
-    order = [*list(rows[0])[1:], "wrong above 0.99"]
-    coverage = pd.DataFrame(rows)[order]
+    coverage = pd.DataFrame(rows)
     show("Share intervals on planted mixtures", coverage)
 
     others = {
@@ -203,8 +211,11 @@ def main():
         "Novels, 70 words, six hands": plant(folds(few, 3, rng, hands=6), usual, 12, rng),
         "Plays, 2,000 tokens, whole works": plant(folds(plays, 2, rng), 2000, 12, rng, whole=True),
     }
+    for word_list, words in LISTS.items():
+        listed = mx.datasets.federalist(word_list).columns
+        others[f"Federalist, {words} words, running text"] = running_text(listed, rng)
     rows = [study(name, planted)[0] for name, planted in others.items()]
-    show("Other lengths, lists and authors", pd.DataFrame(rows)[order].drop(columns="method"))
+    show("Other lengths, lists and authors", pd.DataFrame(rows).drop(columns="method"))
 
     solos = {
         f"Federalist, {k} words": solo_papers(federalist(w), 10**6, rng) for w, k in LISTS.items()
