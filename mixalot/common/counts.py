@@ -126,6 +126,7 @@ def as_table(counts: Counts, name: str) -> Table:
     raw: Any
     if isinstance(counts, pd.DataFrame):
         _check_cells(counts.shape, name)
+        _check_first_word(counts, name)
         raw, rows, words = counts.to_numpy(), counts.index, counts.columns
     elif isinstance(counts, pd.Series):
         raw, words = counts.to_numpy(), counts.index
@@ -268,6 +269,18 @@ def _as_array(counts: Any, name: str) -> NDArray[Any]:
     if len({np.shape(row) for row in counts if not np.isscalar(row)} - {()}) > 1:
         raise ValueError(f"The rows of {name} differ in length. Use one word list.")
     return np.asarray(counts, dtype=object)  # So that a True among integers is seen.
+
+
+def _check_first_word(counts: pd.DataFrame, name: str) -> None:
+    """Refuse the row numbers that ``reset_index`` and ``read_csv`` leave among the words."""
+    n, first = len(counts), next(iter(counts.columns[:1]), None)
+    labels = (*PARTS, "work", "index", "id", "unnamed: 0")
+    suspect = n >= 5 and isinstance(counts.index, pd.RangeIndex) and str(first).lower() in labels
+    if suspect and counts.iloc[:, 0].dropna().tolist() in ([*range(n)], [*range(1, n + 1)]):
+        raise ValueError(
+            f"The column {first!r} of {name} numbers the rows, and would be counted as a word. "
+            f"Move it to the index with .set_index({first!r})."
+        )
 
 
 def _check_cells(shape: tuple[int, ...], name: str) -> None:

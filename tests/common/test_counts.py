@@ -29,6 +29,8 @@ from mixalot.common.counts import as_table, as_tables, as_text
         (pd.Series([1, 2], ["by", "by"]), "duplicate words: 'by'"),
         ([[1, 2], [3]], "differ in length"),
         ([pd.Series({"a": 1, "b": 2}), pd.Series({"b": 2, "a": 1})], "pandas.DataFrame"),
+        (pd.DataFrame({"unit": range(1, 7), "by": 3}), r"'unit'.*numbers the rows.*set_index"),
+        (pd.DataFrame({"by": [3] * 6}).reset_index(), "'index'.*numbers the rows"),
         ("a text", "mixalot.count"),
         ([], "no words"),
         (np.zeros((0, 3)), "no texts"),
@@ -65,6 +67,10 @@ def test_one_text_may_be_a_mapping_or_a_row_but_not_a_table():
     assert as_text(sparse.csr_matrix([[2, 1]])).values.tolist() == [[2, 1]]
     with pytest.raises(ValueError, match=r"2 rows.*\.sum\(\)"):
         as_text([[1, 2], [3, 4]])
+
+
+def test_a_word_with_the_name_of_a_level_is_counted():
+    assert as_table(pd.DataFrame({"work": [1, 2, 0, 4, 5]}), "texts").tokens.sum() == 12
 
 
 def test_a_mapping_of_texts_is_a_table():
