@@ -152,11 +152,11 @@ def draw_survey(tables, path):
     order = mx.datasets.play_years().loc[CANON].sort_values(kind="stable").index
     figure, axes = pyplot.subplots(1, 3, figsize=(10, 8.5), layout="constrained", sharey=True)
     for ax, (model, table) in zip(axes, tables.items(), strict=True):
+        if model != "calibrated":
+            ax.set_xscale("symlog", linthresh=10)
         for (rival, rows), marker in zip(table.groupby("rival"), "os^DvPX*", strict=True):
             ax.plot(rows["excess"], order.get_indexer(rows.index), marker, ms=5, label=rival)
         ax.axvline(MARGIN[model], color="grey", linestyle="--", linewidth=0.8)
-        if model != "calibrated":
-            ax.set_xscale("symlog", linthresh=10)
         ax.set(title=model, xlabel="log10 gain above the ceiling")
         ax.grid(axis="y", linewidth=0.3)
     labels = [work if author == "Shakespeare" else f"{work} *" for author, work in order]
