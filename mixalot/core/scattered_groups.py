@@ -38,6 +38,8 @@ _MOST_WORDS = 104.0
 # In the texts' overall spread: the power of its rate by which a word counts, and the discount for
 # each unit of slope towards the rare words.
 _LEANING, _BURST_DISCOUNT = 0.7, 2.0
+# Clusters vouch for a spread of up to this multiple of their tightness, which is from 0 to 1.
+_CLUSTERED_SPREAD = 4.0
 # Texts that differ by more than this multiple of the usual scatter get more scatter to match.
 _MOST_SPREAD = 6.0
 
@@ -67,9 +69,9 @@ class ScatteredGroups:
         within += _SCATTER * (rates / 0.01) ** -_RATE_POWER * (tokens / 1e4) ** -_LENGTH_POWER
         precision = (1 / within).sum(axis=0)
         z -= (z / within).sum(axis=0) / precision
-        squares = (z * z / within).sum(axis=0)
-        spread = _spread((squares + 0.5) / (n - 1), rates)
-        erratic = (_PRIOR_TEXTS + squares / spread) / (_PRIOR_TEXTS + n - 1)
+        scores = z / np.sqrt(within)
+        spread = _spread(scores, rates)
+        erratic = (_PRIOR_TEXTS + (scores**2).sum(axis=0) / spread) / (_PRIOR_TEXTS + n - 1)
         tau = np.clip(_CONTRAST * spread, _LEAST_CONTRAST, _CONTRAST * _MOST_SPREAD) * n / precision
         z /= np.sqrt(tau * max(1.0, spread / _MOST_SPREAD))
         p = tau / (within * erratic)
@@ -100,16 +102,29 @@ class ScatteredGroups:
         return np.asarray(self.power * log_density)
 
 
-def _spread(ratios: Floats, rates: Floats) -> float:
-    """Average the words' `ratios` of variance among the texts to variance within an author.
+def _spread(scores: Floats, rates: Floats) -> float:
+    """Average the variance among the texts of `scores`, which have unit variance within an author.
 
     The mean is geometric and leans on common words, so that names and topics cannot move it.
-    Ratios that rise towards the rare words mark bursts within texts and not authors, and lower it.
+    Variances that rise towards the rare words may be bursts within texts, and lower it. But bursts
+    leave all texts about equally far apart, so clusters raise it again, as far as the plain mean.
     """
-    x, y = np.log(rates), np.log(ratios)
+    variances = ((scores**2).sum(axis=0) + 0.5) / (len(scores) - 1)
+    x, y = np.log(rates), np.log(variances)
     x -= x.mean()
     slope = x @ y / (x @ x + 1)
-    return float(np.exp(np.average(y, weights=rates**_LEANING) + _BURST_DISCOUNT * min(slope, 0)))
+    wary = np.exp(np.average(y, weights=rates**_LEANING) + _BURST_DISCOUNT * min(slope, 0))
+    vouched = _CLUSTERED_SPREAD * _tightness(scores / np.sqrt(variances))
+    return float(max(wary, min(vouched, np.exp(y.mean()))))
+
+
+def _tightness(points: Floats) -> float:
+    """Find the fraction by which nearest neighbours are closer than others, in squared distance."""
+    products = points @ points.T
+    distances = products.diagonal()[:, None] + products.diagonal() - 2 * products
+    others = np.sort(distances)[:, 1:]
+    # The one keeps copies of a single text from dividing by zero.
+    return float((others.mean() - others[:, 0].mean()) / (others.mean() + 1))
 
 
 def _deviations(counts: Ints, expected: Floats) -> tuple[Floats, Floats]:

@@ -138,6 +138,26 @@ def test_the_default_recovers_planted_groups_that_scatter(labels):
     assert (mx.group(planted(labels)).best()["group"] - 1).tolist() == labels
 
 
+def test_groups_that_differ_only_in_rare_words_are_not_taken_for_bursts():
+    rng, labels = np.random.default_rng(0), [0, 1, 2] * 4
+    common = 1 / np.arange(2, 102)
+    profiles = rng.dirichlet(4000 * common / common.sum(), 3)
+    counts = [rng.multinomial(20_000, profiles[g]) for g in labels]
+    assert (mx.group(counts).best()["group"] - 1).tolist() == labels
+
+
+def test_groups_that_are_far_apart_may_scatter_more():
+    rng, labels = np.random.default_rng(0), [0, 1, 2, 3] * 3
+    profiles = rng.dirichlet(np.ones(80), 4)
+    counts = [rng.multinomial(50_000, rng.dirichlet(300 * profiles[g] + 0.01)) for g in labels]
+    assert (mx.group(counts).best()["group"] - 1).tolist() == labels
+
+
+@pytest.mark.parametrize("copies", [2, 6])
+def test_copies_of_a_text_are_one_group(copies, strict_floats):
+    assert mx.group(planted([0]).repeat(copies, axis=0)).n_groups[1] > 0.9
+
+
 def test_the_independent_model_takes_scatter_for_groups():
     assert mx.group(planted([0] * 8, tokens=200_000), model="independent").n_groups.idxmax() == 8
 
