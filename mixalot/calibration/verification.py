@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from itertools import compress
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -48,6 +49,7 @@ class Verification(Result):
     _standing: Standing
     _works: "pd.Series[float]"
     _units: "pd.Series[float]"
+    _itself: Labels  # The reference work that is the text, if any.
 
     def interval(self, confidence: float = 0.9) -> tuple[float, float]:
         """Give an interval for `z`, which the few works estimate only roughly."""
@@ -77,6 +79,8 @@ class Verification(Result):
             f"Against {counted(self.n_works, 'work')}: p = {self.pvalue:.2g}",
             f"z = {self.z:.2f} (90% interval {lower:.2f} to {upper:.2f})",
         ]
+        if len(self._itself):
+            lines.append(f"The text is the reference {quoted(self._itself)}, which is left out")
         if (units := int(self._units.count())) > 1:
             lines.append(f"{self.beyond[95]:.0%} of {units:,} units are past the 95th percentile")
         return "\n".join(lines)
@@ -108,6 +112,7 @@ def verify(
         vector for each unit, such as sentence embeddings.
     references : DataFrame or array
         The same for two or more works of the author. Rows that share a ``work`` are its units.
+        If the text is itself one of three or more works, it is tested against the others.
     distance : {"counts", "cosine"}, optional
         By default, input that holds negative fractions is taken as vectors and compared by
         cosine, and anything else must be counts.
@@ -142,6 +147,11 @@ def verify(
     if not cosine:
         table.warn_if_empty("that unit has no percentile")
     author, names, (units,) = author_of(known, [rows], cosine)
+    copies = np.array([np.array_equal(w.sum(axis=0), units.sum(axis=0)) for w in author.works])
+    # A text measured against itself would always pass. Several copies are a coincidence of counts.
+    itself = copies & (copies.sum() == 1 and len(names) > 2)
+    author = Author(list(compress(author.works, ~itself)), author.kind)
+    names, own_name = names[~itself], names[itself]
     sizes = author.kind.sizes(units)
     comparisons, ranks = [], np.zeros(len(units))
     for fold in tracked(author.folds(), "Works left out", progress):
@@ -160,6 +170,7 @@ def verify(
         found,
         pd.Series((found.weights @ raw_gaps - raw_gaps) / scale, index=names, name="z"),
         pd.Series(percentiles, index=table.rows, name="percentile"),
+        own_name,
     )
 
 

@@ -145,3 +145,12 @@ def test_too_large_a_table_is_refused(monkeypatch):
     monkeypatch.setattr(verification, "MAX_VERIFY_CELLS", 5)
     with pytest.raises(LimitError, match="6 cells to verify"):
         mx.verify([1, 2], [[3, 4], [4, 3]])
+
+
+def test_a_text_among_the_references_is_tested_against_the_others():
+    letters = mx.datasets.paul("function-words").loc["Paul"]
+    text = letters.loc["Galatians"]
+    among, apart = mx.verify(text, letters), mx.verify(text, letters.drop("Galatians"))
+    pd.testing.assert_frame_equal(among.to_frame(), apart.to_frame())
+    assert "'Galatians', which is left out" in among.summary()
+    assert "left out" not in apart.summary()
