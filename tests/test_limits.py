@@ -118,9 +118,9 @@ PAST = {
     "MAX_ALLOCATIONS": (
         "allocations",
         lambda: mx.blend([4471, 1], unknown(3)),
-        lambda: mx.blend([1, 0], fixed(70)),
+        lambda: mx.blend([3, 2], fixed(70)),
     ),
-    "MAX_ALLOCATION_STEPS": ("steps", lambda: mx.blend([1000, 1000], unknown(3))),
+    "MAX_ALLOCATION_STEPS": ("steps", lambda: mx.blend([1200, 1200], unknown(3))),
     "MAX_EXACT_BLEND_BITS": ("exact arithmetic", lambda: share(100_000).exact_mean()),
     "MAX_DENSITY_BITS": ("exact arithmetic", lambda: share(20_000).polynomial()),
     "MAX_SHARE_DRAWS": (

@@ -73,24 +73,3 @@ def _convolve(x: Floats, y: Floats) -> Floats:
         toeplitz = windows[shift * _BLOCK : (shift + 1) * _BLOCK][::-1].copy()
         product[shift : shift + len(rows)] += rows @ toeplitz
     return product.ravel()[: len(x) + len(y) - 1]
-
-
-@log_domain
-def log_convolve_grids(x: Floats, y: Floats) -> Floats:
-    """Do the same in several variables, with ``-inf`` for zero. It is quickest if `y` is small."""
-    shape = tuple(m + n - 1 for m, n in zip(x.shape, y.shape, strict=True))
-    terms = [
-        (tuple(slice(i, i + n) for i, n in zip(index, x.shape, strict=True)), y[tuple(index)])
-        for index in np.argwhere(y > -np.inf)
-    ]
-    peak = np.full(shape, -np.inf)
-    scratch = np.empty_like(x)
-    for window, value in terms:
-        np.maximum(peak[window], np.add(x, value, out=scratch), out=peak[window])
-    offset = np.where(peak > -np.inf, peak, 0.0)
-    total = np.zeros(shape)
-    for window, value in terms:
-        np.subtract(np.add(x, value, out=scratch), offset[window], out=scratch)
-        # exp is much slower where it underflows.
-        total[window] += np.exp(np.maximum(scratch, -_DEPTH, out=scratch), out=scratch)
-    return np.asarray(np.log(total) + peak)
