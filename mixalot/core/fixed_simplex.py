@@ -1,6 +1,7 @@
 """A blend of three or four fixed profiles in floats, by Gauss quadrature over the shares."""
 
 import itertools
+import math
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -21,6 +22,8 @@ MAX_QUADRATURE_NODES = 5_000_000
 LEAST_QUADRATURE_PRIOR = 1e-4
 _NEGLIGIBLE = 34.0  # Nats below the whole integral.
 _GROWTH = 1.3
+# These shape only the first rule, and so the speed.
+_PEAK_STEPS, _LEAST_NODES, _NODES_PER_ROOT = 50, 6, 3.0
 
 
 class FixedSimplex:
@@ -28,8 +31,9 @@ class FixedSimplex:
 
     The likelihood :math:`\prod_v (\sum_h w_h p_{hv})^{U_v}` is a polynomial, and stick-breaking
     makes the Dirichlet prior a product of Betas. So a product of Gauss rules is exact with
-    :math:`N/2` nodes an axis, and converges with about :math:`\sqrt N`. The rule is refined until
-    it stops changing, and only the nodes that carry weight are visited.
+    :math:`N/2` nodes an axis, and converges with about :math:`\sqrt N`. An axis between like hands
+    needs far fewer. The rule is refined until it stops changing, and only the nodes that carry
+    weight are visited.
     """
 
     @log_domain
@@ -47,23 +51,25 @@ class FixedSimplex:
             powers.sum(), MAX_QUADRATURE_TOKENS, what, "Blend two, or take part of the text."
         )
         highest = rates.max(axis=0)
-        self._rates = rates[:, powers > 0] / highest[powers > 0]
+        rates = rates[:, powers > 0] / highest[powers > 0]
         self._powers = powers[powers > 0].astype(float)
-        self._betas = _stick_betas(rest)
+        order, sizes = _first_rule(rates, self._powers)
+        self._rates, self._betas = rates[order], _stick_betas(rest[order])
 
-        size, previous = 8, np.array(np.inf)
+        exact, previous = int(powers.sum()) // 2 + 2, np.array(np.inf)
         while True:
-            _, shares, logs = self._nodes([size] * len(self._betas))
-            masses = normalised(logs)
+            self._sizes = np.minimum(sizes, exact).tolist()
+            _, shares, logs = self._nodes(self._sizes)
+            masses, shares = normalised(logs), shares[:, np.argsort(order)]
             self.means: Floats = masses @ shares
             self.variances: Floats = masses @ (shares - self.means) ** 2
             estimates = np.concatenate([self.means, self.variances**0.5, [log_sum_exp(logs)]])
             # The error falls like exp(-size^2), so the finer of two close rules is far closer.
-            if 2 * size > powers.sum() + 2 or np.abs(estimates - previous).max() < 1e-8:
+            if sizes.min() >= exact or np.abs(estimates - previous).max() < 1e-8:
                 break
-            size, previous = int(size * _GROWTH) + 1, estimates
-        self._size = size
-        normalisers = log_beta(*self._betas.T) - log_beta(*_stick_betas(prior.parameters).T)
+            sizes, previous = (sizes * _GROWTH).astype(int) + 1, estimates
+        whole_betas = _stick_betas(prior.parameters[order])
+        normalisers = log_beta(*self._betas.T) - log_beta(*whole_betas.T)
         self.log_evidence = float(estimates[-1] + xlogy(powers, highest).sum() + normalisers.sum())
 
     def share(self, hand: int) -> Distribution:
@@ -78,8 +84,8 @@ class FixedSimplex:
             order = np.roll(range(len(urns)), -hand)
             return FixedSimplex([urns[h] for h in order], prior.take(order), counts).marginal(0)
         # Interpolation takes twice the nodes that integration does.
-        size = 2 * self._size
-        indices, _, logs = self._nodes([size] + [self._size] * (len(self._betas) - 1))
+        size = 2 * self._sizes[0]
+        indices, _, logs = self._nodes([size, *self._sizes[1:]])
         a, b = self._betas[0]
         masses = np.bincount(indices[:, 0], normalised(logs), size).astype(float)
         return JacobiSeries(a, b, gauss_rule(a, b, size)[0], masses)
@@ -141,6 +147,35 @@ class FixedSimplex:
                 gradients[rows] = np.reciprocal(mixed) @ weighted
             values[rows] = np.log(mixed, out=mixed) @ self._powers
         return values, gradients
+
+
+def _first_rule(rates: Floats, powers: Floats) -> tuple[Ints, Ints]:
+    """Order the hands after the first so as to need fewest nodes, and guess each axis's number.
+
+    Gauss nodes are even in the angle whose squared sine is the stick. An axis needs them in
+    proportion to the root of the log-likelihood's curvature in that angle, taken near the peak.
+    """
+    hands = len(rates)
+    shares = np.full(hands, 1 / hands)
+    for _ in range(_PEAK_STEPS):
+        tokens = shares * (rates @ (powers / (shares @ rates))) + 1
+        shares = tokens / tokens.sum()
+    contrasts = (rates[:, None] - rates) / (shares @ rates)
+    bend, slope = contrasts**2 @ powers, np.abs(contrasts @ powers)
+
+    def sizes(order: list[int]) -> list[int]:
+        curvatures = []
+        for place, hand in enumerate(order[:-1]):
+            later = order[place + 1 :]
+            own, others = shares[hand], shares[later].sum()
+            each = own * others * bend[hand, later] + abs(own - others) / 2 * slope[hand, later]
+            # A token tells at most which hand wrote it.
+            curvatures.append(min(each.max(), powers.sum()))
+        return [_LEAST_NODES + int(_NODES_PER_ROOT * curvature**0.5) for curvature in curvatures]
+
+    orders = ([0, *later] for later in itertools.permutations(range(1, hands)))
+    order = min(orders, key=lambda order: math.prod(sizes(order)))
+    return np.array(order), np.array(sizes(order))
 
 
 def _stick_betas(alpha: Floats) -> Floats:
