@@ -98,8 +98,11 @@ class PartitionSum:
 def exact_totals(weights: Sequence[mpq]) -> list[mpq]:
     """Add up the partitions into 1, 2, ... groups, given the rational `weights` of all subsets."""
     exact = np.array(weights, dtype=object)
-    table = _table(exact, np.multiply, lambda terms: terms.sum(axis=0), mpq(0), mpq(1))
-    return list(table @ exact[: len(exact) // 2 - 1 : -1])
+    # NumPy's own loops over objects do not heed Ctrl-C. One that calls back into Python does.
+    add, times = np.frompyfunc(lambda a, b: a + b, 2, 1), np.frompyfunc(lambda a, b: a * b, 2, 1)
+    table = _table(exact, times, add.reduce, mpq(0), mpq(1))
+    last_group = exact[: len(exact) // 2 - 1 : -1]
+    return [sum(a * b for a, b in zip(row, last_group, strict=True)) for row in table]
 
 
 def _table(
