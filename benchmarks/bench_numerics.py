@@ -199,11 +199,12 @@ def check_segments(model, rng):
             rows = np.c_[scatter.tokens, scatter.residuals @ scatter.whitening]
 
             def score(sums):
-                return fitted._score((sums[:, 1:] ** 2).sum(1), sums[:, 0], scatter.votes.sum())
+                return fitted._score((sums[:, 1:] ** 2).sum(1), sums[:, 0])
 
         for i in range(units):
             scores[i, i + shortest :] = score(rows[i:].cumsum(axis=0))[shortest - 1 :]
         logs, cuts = plain.segments(scores, len(found.n_segments))
+        logs += found._sums.scores.log_by_number(len(logs))
         chances = np.exp(logs - plain.log_total(logs))
         boundaries = chances @ cuts
     yield log_error(found.log10_evidence * np.log(10), logs)

@@ -1,11 +1,11 @@
 """How often `segment` divides solo texts and splices, beside the paper's model and ruptures.
 
-The constants of the default model were fitted on the novels of the TUNING authors. The other
-authors checked them.
+The constants of the default model were fitted on these novels. bench_unseen_accuracy checks them
+on other authors.
 """
 
 from functools import cache
-from itertools import cycle, islice
+from itertools import cycle, islice, product
 
 import numpy as np
 import pandas as pd
@@ -14,25 +14,23 @@ import ruptures
 import mixalot as mx
 from benchmarks.harness import novels, show
 
-TUNING = {"ABronte", "CBronte", "EBronte", "Fielding", "Sterne", "Trollope"}
 STEP = 500
-# Units, words in a unit, and the word list: so many most frequent, or Mosteller and Wallace's.
-MAIN = [(30, 2000, 70), (30, 2000, "M&W")]
-OTHERS = [
-    (10, 500, 70),
-    (10, 2000, 70),
-    (10, 5000, 70),
-    (30, 500, 70),
-    (30, 5000, 70),
-    (100, 500, 70),
-    (100, 2000, 70),
-    (60, 5000, 70),
-    (30, 2000, 150),
-    (10, 500, 300),
-    (10, 5000, 300),
-    (30, 2000, 300),
-    (100, 2000, 300),
+# Units, words in a unit, and the word list: so many most frequent in all the novels or in the text
+# itself, or Mosteller and Wallace's.
+COMPARED = [
+    (30, 2000, "70"),
+    (30, 2000, "M&W"),
+    (30, 2000, "own 70"),
+    (30, 2000, "300"),
+    (30, 500, "70"),
+    (10, 2000, "70"),
+    (100, 500, "70"),
 ]
+LISTS = ["70", "M&W", "150", "300", "own 70", "own 300"]
+# No novel has 100 units of 5,000 words.
+SHAPES = list(product([10, 15, 20, 30, 60, 100], [500, 1000, 2000, 5000]))[:-1]
+# A text's own commonest words, names included, are chosen among so many of all the novels'.
+VOCABULARY = 3000
 
 
 @cache
@@ -40,6 +38,8 @@ def counted(words):
     """Each novel as an array of its consecutive passages of STEP words."""
     if words == "M&W":
         words = list(mx.datasets.federalist("mosteller-wallace").columns)
+    else:
+        words = VOCABULARY if words.startswith("own") else int(words)
     table = mx.count(novels(), words=words, size=STEP, progress=False)
     # The last passage of a novel is of another length.
     return {key: rows.to_numpy()[:-1] for key, rows in table.groupby(level=["author", "work"])}
@@ -101,11 +101,36 @@ def compare(solos, splices):
     return row
 
 
-def novel_rows(settings, authors, draws):
-    for units, size, words in settings:
-        works = {key: work for key, work in counted(words).items() if key[0] in authors}
-        trials = novel_trials(works, units, size, draws, np.random.default_rng(0))
-        yield {"units": units, "words a unit": size, "list": words} | compare(*trials)
+def listed_trials(units, size, words, draws):
+    """The trials of one setting, and the author of each solo stretch."""
+    works = counted(words)
+    solos, splices = novel_trials(works, units, size, draws, np.random.default_rng(0))
+    long = [author for (author, _), work in works.items() if len(work) * STEP // size >= units]
+
+    def listed(counts):
+        if not words.startswith("own"):
+            return counts
+        return counts[:, np.argsort(-counts.sum(axis=0), kind="stable")[: int(words.split()[1])]]
+
+    authors = list(islice(cycle(long), draws))
+    return [listed(text) for text in solos], [(listed(text), cut) for text, cut in splices], authors
+
+
+def novel_rows(draws):
+    for units, size, words in COMPARED:
+        solos, splices, _ = listed_trials(units, size, words, draws)
+        yield {"units": units, "words a unit": size, "list": words} | compare(solos, splices)
+
+
+def sweep(draws):
+    """Whether the default divides each solo stretch and splice, in every setting."""
+    rows = []
+    for words, (units, size) in product(LISTS, SHAPES):
+        solos, splices, authors = listed_trials(units, size, words, draws)
+        for author, *texts in zip(authors, solos, (text for text, _ in splices), strict=True):
+            divided = [100.0 * (mx.segment(text).n_segments[1] < 0.5) for text in texts]
+            rows.append([units, size, words, author, *divided])
+    return pd.DataFrame(rows, columns=["units", "words a unit", "list", "author", "solo", "splice"])
 
 
 def federalist_rows(rng):
@@ -154,12 +179,13 @@ def simulated_rows(rng, draws=50):
 
 
 def main():
-    others = {author for author, _ in novels().index} - TUNING
-    legend = "% solos divided / splices divided / cuts on the true unit"
-    show(f"Other authors: {legend}", novel_rows(MAIN, others, 600))
-    show("Tuning authors", novel_rows(MAIN, TUNING, 300))
-    show("All authors", novel_rows([*MAIN, (30, 500, 70)], TUNING | others, 600))
-    show("Other authors, other settings", novel_rows(OTHERS, others, 200))
+    show("% solos divided / splices divided / cuts on the true unit", novel_rows(1000))
+    swept = sweep(260)
+    rates = swept.groupby(["units", "words a unit", "list"])[["solo", "splice"]].mean()
+    cells = rates["solo"].map("{:.1f}".format) + rates["splice"].map(" / {:.0f}".format)
+    show("The default: % solos divided / splices divided", cells.unstack()[LISTS])
+    by_author = swept.groupby(["list", "author"])["solo"].mean().unstack().loc[LISTS]
+    show("% solos divided, over all shapes", by_author.map("{:.1f}".format))
     show("Federalist papers", federalist_rows(np.random.default_rng(0)))
     show("Simulated: % with every cut right", simulated_rows(np.random.default_rng(0)))
 

@@ -34,12 +34,19 @@ Band: TypeAlias = tuple[int, int, Floats]
 class Scores(Protocol):
     """The log evidence of every run of units as one segment."""
 
+    @property
+    def shared(self) -> float:
+        """A term of every log evidence, which the scores leave out to keep their digits."""
+
     def bands(self, spans: Iterable[tuple[int, int]]) -> Iterator[Band]:
         """For consecutive spans ``(a, b)``, score ``(i, j)`` at ``[j - a - 1, i]``.
 
         The ends ``j`` run from ``a + 1`` to ``b`` and the starts from 0 to ``b - 1``. Entries with
         ``i >= j`` may hold any finite number.
         """
+
+    def log_by_number(self, most: int) -> Floats:
+        """What to add to the scores of any 1 to `most` segments, for their number alone."""
 
     def reversed(self) -> "Scores":
         """The scores of the same units, last first."""
@@ -92,12 +99,17 @@ class Changepoints:
         """The number of units."""
         return len(self.counted)
 
-    @cached_property
+    @property
     def log_evidence(self) -> Floats:
         """The log evidence for 1 to `most` segments."""
+        return self.log_weights + self.scores.shared
+
+    @cached_property
+    def log_weights(self) -> Floats:
+        """The same without the term that they share, and so without its rounding."""
         n = int(self.counted.sum())
         ways = [math.log(placements(n, g, self.min_length)) for g in range(1, self.most + 1)]
-        return np.subtract(self._forward[1:, -1], ways)
+        return np.subtract(self._forward[1:, -1], ways) + self.scores.log_by_number(self.most)
 
     def cut_probabilities(self, weights: Floats) -> Floats:
         """The probability of each cut, when 1 to `most` segments have probabilities `weights`."""

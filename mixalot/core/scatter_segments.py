@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -12,30 +11,31 @@ from mixalot.core.arrays import Floats
 from mixalot.core.changepoints import Band
 from mixalot.core.scatter import Scatter
 
-# The prior on a segment's rates is centred on the text's own. It is worth this many independent
-# tokens, or this share of a short text, times the root of the number of words: the more words,
-# the less chance can move their mean square, and the smaller the change worth looking for.
-_PRIOR_TOKENS, _PRIOR_SHARE, _FEWEST_WORDS = 57, 1 / 240, 35
-# In a text of more independent tokens than this, drift has longer to run, and the prior widens.
-_LONG_TEXT = 16_000
-# The scatter is only estimated, which a handful of words cannot average out: a segment pays for
-# this many more.
-_SPARE_WORDS = 2
+# Drift lets a cut explain more than chance does: by this, times this power of the product of the
+# numbers of words and of stretches.
+_DRIFT, _SIZE_POWER = 0.155, 0.75
+# A few stretches or words cannot average out an error in the scatter, so they count as more.
+_SPARE_STRETCHES, _FEWEST_WORDS = 14, 20
+# Past this many independent tokens, times the root of the number of words, drift has longer to run.
+_LONG_TEXT = 2800
+# Units that are joined into stretches show drift's directions poorly, so less is whitened away.
+_MOST_JOINED = 5
+# Changes that are whitened together mask one another, so further cuts pay a little less.
+_MASKING = 0.2
 _PRODUCT_ROWS = 96
 
 
 @dataclass(frozen=True, eq=False)
 class ScatterScores:
-    r"""Score a segment by a normal marginal likelihood, against the text's own rates.
+    r"""Score a segment by the normal likelihood of its own rates, against the text's.
 
-    With :math:`S` the sum of its whitened residuals, :math:`W` its independent tokens,
-    :math:`W_0` those of the prior and :math:`d` the effective number of words,
-
-    .. math:: \log Z = \frac{|S|^2}{2 (W + W_0)} - \frac{d + 2}{2} \log(1 + W / W_0).
+    With :math:`S` the sum of its whitened residuals and :math:`W` its independent tokens,
+    :math:`\log Z = |S|^2 / 2W`. The cuts then pay for what chance and drift would explain.
     """
 
     scatter: Scatter
     k: int  # The number of words, weighed or not.
+    shared = 0.0
 
     def reversed(self) -> Self:
         """The scores of the same units, last first."""
@@ -57,7 +57,7 @@ class ScatterScores:
             squares = products[a - top : b - top, :b] + norms[a + 1 : b + 1, None]
             squares += norms[:b]
             lengths = np.abs(tokens[a + 1 : b + 1, None] - tokens[:b])
-            yield a, b, self._score(squares, lengths, scatter.votes.sum())
+            yield a, b, self._score(squares, lengths)
 
     def gains(self, start: int, cut: int, stop: int) -> tuple[float, Floats]:
         """The log factor for a `cut` in one segment, with all words and without each in turn."""
@@ -68,22 +68,25 @@ class ScatterScores:
         precision = scatter.whitening @ scatter.whitening
         pulls = sums @ precision
         squares = (pulls * sums).sum(axis=1, keepdims=True)
-        value = float(signs @ self._score(squares, tokens, scatter.votes.sum())[:, 0])
+        price = -float(self.log_by_number(2)[1])
+        value = float(signs @ self._score(squares, tokens)[:, 0]) - price
         without = np.full(self.k, value)
         # Striking a word from a covariance is a change of rank one to its inverse.
-        rest = squares - pulls**2 / precision.diagonal()
-        without[scatter.words] = signs @ self._score(
-            rest, tokens, scatter.votes.sum() - scatter.votes
-        )
+        rest = signs @ self._score(squares - pulls**2 / precision.diagonal(), tokens)
+        without[scatter.words] = rest - price * (1 - scatter.votes / scatter.votes.sum())
         return value, without
 
-    @cached_property
-    def _prior_tokens(self) -> float:
-        tokens = float(self.scatter.tokens.sum())
-        worth = min(_PRIOR_TOKENS, _PRIOR_SHARE * tokens) * min(1, math.sqrt(_LONG_TEXT / tokens))
-        return worth * math.sqrt(max(self.scatter.votes.sum() + _SPARE_WORDS, _FEWEST_WORDS))
+    def log_by_number(self, most: int) -> Floats:
+        """Charge 1 to `most` segments for what their cuts would explain within one source."""
+        scatter, cuts = self.scatter, np.arange(most)
+        words = max(scatter.votes.sum(), _FEWEST_WORDS)
+        length = scatter.tokens.sum() / (_LONG_TEXT * math.sqrt(words))
+        joined = min(np.count_nonzero(scatter.tokens) / scatter.stretches, _MOST_JOINED)
+        drift = _DRIFT * (words * (scatter.stretches + _SPARE_STRETCHES)) ** _SIZE_POWER
+        drift *= max(math.sqrt(length), math.cbrt(joined))
+        leverage = 1 - scatter.votes.sum() / scatter.chance
+        return np.asarray(-(scatter.chance * cuts + drift * cuts ** (1 - _MASKING * leverage)) / 2)
 
-    def _score(self, squares: Floats, tokens: Floats, words: float | Floats) -> Floats:
+    def _score(self, squares: Floats, tokens: Floats) -> Floats:
         # Counts are far from normal until a word is expected once, so no segment counts as shorter.
-        total = np.maximum(tokens, self.scatter.spacing) + self._prior_tokens
-        return (squares / total - (words + _SPARE_WORDS) * np.log(total / self._prior_tokens)) / 2
+        return np.asarray(squares / (2 * np.maximum(tokens, self.scatter.spacing)))

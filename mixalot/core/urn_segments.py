@@ -13,7 +13,7 @@ from mixalot.core.arrays import Floats, Ints, log_domain
 from mixalot.core.changepoints import BAND_ROWS, Band, placements
 from mixalot.core.integers import product, rising
 from mixalot.core.limits import check_exact_size, check_limit
-from mixalot.core.rising_tables import rising_table
+from mixalot.core.rising_tables import log_rising_over_power, rising_table
 from mixalot.core.special import log_rising
 from mixalot.core.urn import Urn, log_evidence, log_evidence_without_each
 
@@ -34,6 +34,8 @@ _PAIRS_AT_ONCE = 4_000_000
 _SPARSE_BELOW = 0.25
 # The careful formula costs about this many table look-ups a word.
 _CAREFUL_COST = 30
+# Up to this many tokens, an error of one rounding for each is within the tolerance of a log.
+_FEW_ROUNDINGS = 1_000_000
 
 
 def dense(matrix: Matrix) -> Ints:
@@ -65,23 +67,34 @@ class UrnScores:
         """The scores of the same units, last first."""
         return type(self)(self.counts[::-1], self.urn)
 
+    @cached_property
+    def shared(self) -> float:
+        """Under a strong prior, the log probability of all the tokens at the prior's own rates."""
+        totals = np.asarray(self.counts.sum(axis=0))[None]
+        return float(log_evidence(Urn(self.urn.balls, 0), totals)[0]) if self._strong else 0.0
+
+    def log_by_number(self, most: int) -> Floats:
+        """Nothing: the prior on a segment's rates is its whole price."""
+        return np.zeros(most)
+
     def bands(self, spans: Iterable[tuple[int, int]]) -> Iterator[Band]:
         """Score the segments that end in each span."""
         units, k = self.counts.shape
         tokens = running_totals(np.asarray(self.counts.sum(axis=1)))
         totals = np.asarray(self.counts.sum(axis=0))
         entries = totals.max() if len(set(self.urn.balls)) == 1 else tokens[-1]
-        if entries > min(_TABLE_ENTRIES, 10_000 + units * units * k) or self._cancels(tokens):
+        if entries > min(_TABLE_ENTRIES, 10_000 + units * units * k) or self._cancels:
             yield from self._careful_bands(spans)
             return
-        table, offsets = rising_table(self.urn.parameters, totals)
+        log_weight = log_rising_over_power if self._strong else log_rising
+        table, offsets = rising_table(self.urn.parameters, totals, log_weight)
         spread = np.asarray((self.counts > 0).sum(axis=0)) / units
         rare = (spread < _SPARSE_BELOW) & (units > 100)
         _check_lookups(units, np.where(rare, (spread / _SPARSE_BELOW) ** 2, 1).sum())
         # Led by a unit of zeros for each row that a band can have: see `_common_terms`.
         common = np.pad(dense(self.counts[:, ~rare]), [(BAND_ROWS, 0), (0, 0)]).cumsum(axis=0)
         pairs = _Pairs(self.counts[:, rare], table, offsets[rare]) if rare.any() else None
-        normaliser = partial(log_rising, self.urn.total / self.urn.step)
+        normaliser = partial(log_weight, self.urn.total / self.urn.step)
         if tokens[-1] < min(_TABLE_ENTRIES, units * units / 2):
             lengths = np.array_split(np.arange(tokens[-1] + 1), 1 + tokens[-1] // _CACHED_CELLS)
             normaliser = partial(np.take, np.concatenate([normaliser(n) for n in lengths]))
@@ -102,9 +115,17 @@ class UrnScores:
         value = float(signs @ log_evidence(self.urn, parts))
         return value, signs @ log_evidence_without_each(self.urn, parts)
 
-    def _cancels(self, tokens: Ints) -> bool:
+    @cached_property
+    def _strong(self) -> bool:
+        """Whether the prior outweighs the text, so that large evidences differ by very little."""
+        total = int(self.counts.sum())
+        outweighs = self.urn.total > total * self.urn.step
+        return outweighs and (total <= _FEW_ROUNDINGS or not self._cancels)
+
+    @cached_property
+    def _cancels(self) -> bool:
         """Whether single words so fill long units that large logs would nearly cancel."""
-        total = int(tokens[-1])
+        total = int(self.counts.sum())
         return total > 50_000 and bool(self.counts.max(axis=1).sum() > 0.98 * total)
 
     def _careful_bands(self, spans: Iterable[tuple[int, int]]) -> Iterator[Band]:
@@ -115,9 +136,15 @@ class UrnScores:
             band = np.zeros((b - a, b))
             for j in range(a + 1, b + 1):
                 blocks = np.array_split(totals[:j], min(j, 1 + j * k // _PAIRS_AT_ONCE))
-                logs = [log_evidence(self.urn, totals[j] - block) for block in blocks]
+                logs = [self._careful_scores(totals[j] - block) for block in blocks]
                 band[j - a - 1, :j] = np.concatenate(logs)
             yield a, b, band
+
+    def _careful_scores(self, counts: Ints) -> Floats:
+        if not self._strong:
+            return log_evidence(self.urn, counts)
+        words: Floats = log_rising_over_power(self.urn.parameters, counts).sum(axis=1)
+        return words - log_rising_over_power(self.urn.total / self.urn.step, counts.sum(axis=1))
 
 
 def _check_lookups(units: int, words: float) -> None:

@@ -63,7 +63,7 @@ class Segmentation(Result):
     @property
     def log10_gain(self) -> float:
         """The best split: the largest factor of several segments against one, or NaN if none."""
-        log = self._sums.log_evidence
+        log = self._sums.log_weights
         return float(log[1:].max() - log[0]) / LN10 if len(log) > 1 else np.nan
 
     @property
@@ -75,7 +75,8 @@ class Segmentation(Result):
     @cached_property
     def evidence(self) -> Evidence:
         """The evidence, summed over the prior on the number of segments."""
-        return self._evidence(float(log_sum_exp(self._log_joint)), self._prior)
+        log = float(log_sum_exp(self._log_joint)) + self._sums.scores.shared
+        return self._evidence(log, self._prior)
 
     def evidence_given(self, n_segments: int) -> Evidence:
         """Give the evidence for one number of segments, which ``.exact()`` makes a rational."""
@@ -200,7 +201,7 @@ class Segmentation(Result):
     @cached_property
     def _log_joint(self) -> Floats:
         log_prior = [log_ratio(weight.numerator, weight.denominator) for weight in self._prior]
-        return np.add(self._sums.log_evidence, log_prior)
+        return np.add(self._sums.log_weights, log_prior)
 
     @cached_property
     def _exact(self) -> ExactSegments | None:

@@ -20,6 +20,10 @@ class Listed:
     """Any scores at all: segment (i, j) has matrix[i, j]."""
 
     matrix: np.ndarray
+    shared = 0.0
+
+    def log_by_number(self, most):
+        return np.zeros(most)
 
     def bands(self, spans):
         return ((a, b, self.matrix[:b, a + 1 : b + 1].T.copy()) for a, b in spans)

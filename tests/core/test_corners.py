@@ -11,7 +11,7 @@ from mixalot.core import shrinkage
 from mixalot.core.integers import short_rational
 from mixalot.core.limits import check_limit
 from mixalot.core.merging import PartitionSearch
-from mixalot.core.scatter import Scatter, _contrasts, _Stretches, _whitening
+from mixalot.core.scatter import Scatter, _contrasts, _Stretches
 from mixalot.core.scatter_segments import ScatterScores
 from mixalot.core.scattered_groups import ScatteredGroups
 from tests.checks import assert_log_matches
@@ -66,12 +66,6 @@ def test_the_deviations_of_grouped_texts_are_centred():
     assert ratios == pytest.approx(-1)
 
 
-def test_the_whitening_is_an_inverse_square_root():
-    rows = np.random.default_rng(0).normal(size=(3, 5))
-    root = _whitening(rows, 6.0)
-    assert np.linalg.inv(root @ root) == pytest.approx(np.eye(5) + 4 * rows.T @ rows)
-
-
 def test_a_contrast_is_the_sum_of_squares_between_the_sides():
     values, weights = np.array([[0.0], [0.0], [3.0]]), np.ones(3)
     assert _contrasts(values, weights) == pytest.approx([1.5, 6])
@@ -87,7 +81,7 @@ def test_standardised_steps_have_variance_one():
 def test_no_segment_counts_as_shorter_than_the_spacing_of_words():
     def first_score(tokens):
         lengths = np.array([tokens, 1000.0 - tokens])
-        scatter = Scatter(np.arange(1), np.ones(1), lengths, np.ones((2, 1)), np.eye(1), 30.0)
+        scatter = Scatter(np.arange(1), np.ones(1), lengths, np.ones((2, 1)), np.eye(1), 30, 1, 2)
         return next(ScatterScores(scatter, 1).bands([(0, 2)]))[2][0, 0]
 
     assert math.isclose(first_score(2.0), first_score(30.0))

@@ -1,10 +1,13 @@
 """Each way of scoring segments, against the evidence for one source."""
 
+import math
+
 import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
 from mixalot.core import urn_segments
+from mixalot.core.rising_tables import log_rising_over_power
 from mixalot.core.urn import Urn, log_evidence
 from mixalot.core.urn_segments import UrnScores
 
@@ -36,5 +39,15 @@ def test_bands_hold_the_evidence_of_each_segment(text, urn, layout, monkeypatch)
         for a, b, band in scored.bands(spans):
             assert np.isfinite(band).all()
             for j in {a + 1, b}:
-                expected = log_evidence(urn, counts[:j][::-1].cumsum(axis=0)[::-1])
+                segments = counts[:j][::-1].cumsum(axis=0)[::-1]
+                expected = log_evidence(urn, segments)
+                if scored.shared:  # Each token's part of that term is left out.
+                    expected -= segments @ np.log(np.divide(urn.balls, urn.total))
                 np.testing.assert_allclose(band[j - a - 1, :j], expected, rtol=1e-12, atol=1e-9)
+
+
+@pytest.mark.parametrize("a", [1e-30, 0.5, 9_999, 10_000, 1e9, 1e30])
+def test_a_rising_factorial_over_its_power_is_a_sum_of_small_logs(a):
+    for n in (0, 1, 2, 500, 20_000):
+        expected = math.fsum(math.log1p(i / a) for i in range(n))
+        assert log_rising_over_power(a, n) == pytest.approx(expected, rel=1e-13, abs=1e-10)

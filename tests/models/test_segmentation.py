@@ -38,7 +38,7 @@ def planted(lengths, spread=0.7, tokens=1000, words=70, concentration=None, seed
     return rng.multinomial(tokens, rates)
 
 
-@given(TABLES, st.sampled_from(["1/k", "1/2", "3", "1e-9", "1e12"]), st.integers(1, 2))
+@given(TABLES, st.sampled_from(["1/k", "1/2", "3", "1e-9", "40", "1e12"]), st.integers(1, 2))
 def test_independent_model_equals_enumeration_exactly(counts, alpha, min_length):
     n, used = len(counts), counts[:, counts.any(axis=0)]
     assume(used.size and n >= min_length)
@@ -72,6 +72,16 @@ def test_independent_model_equals_enumeration_exactly(counts, alpha, min_length)
     assert list(result.boundaries()) == pytest.approx(by_cut, abs=1e-9)
     late = chance(lambda cuts: any(j > n // 2 for j in cuts))
     assert result.cut_within(n // 2, n - 1) == pytest.approx(late, abs=1e-9)
+
+
+@pytest.mark.parametrize("alpha", [10**30, [10**30, 10**25] * 35])
+@pytest.mark.parametrize("units", [5, 150], ids=["no table", "table"])
+def test_a_huge_alpha_fixes_the_rates_and_so_leaves_the_prior_on_cuts(alpha, units):
+    counts = planted([units], tokens=900_000 // units)
+    result = mx.segment(counts, alpha=alpha, max_segments=5, model="independent")
+    assert list(result.n_segments) == pytest.approx([1 / 5] * 5, abs=1e-10)
+    assert list(result.boundaries()) == pytest.approx([2 / (units - 1)] * (units - 1), abs=1e-10)
+    assert result.evidence.log == pytest.approx(mx.evidence(counts.sum(0), alpha).log, rel=1e-12)
 
 
 @pytest.mark.parametrize("model", MODELS)
@@ -127,6 +137,25 @@ def test_rare_and_unused_words_leave_the_default_verdict(spread):
     plain, padded = mx.segment(counts), mx.segment(np.hstack([counts, rare]))
     assert (plain.log10_gain > 0) == (spread > 0)
     assert padded.log10_gain == pytest.approx(plain.log10_gain, rel=0.25)
+
+
+def test_words_of_twenty_tokens_or_fewer_change_nothing_however_many():
+    isaiah = mx.datasets.bible("Isaiah").to_numpy()
+    tokens = np.arange(2000) % 21
+    rare = np.random.default_rng(0).multinomial(tokens, np.full(66, 1 / 66)).T
+    plain, padded = mx.segment(isaiah), mx.segment(np.hstack([isaiah, rare]))
+    assert list(padded.log10_evidence) == pytest.approx(list(plain.log10_evidence))
+
+
+def test_default_on_six_papers_of_hamilton_and_six_of_madison():
+    papers = mx.datasets.federalist("mosteller-wallace")
+    h, m = papers.loc["Hamilton"].to_numpy(), papers.loc["Madison"].to_numpy()
+    solos = [mx.segment(hand[i : i + 12]) for hand in (h, m) for i in range(len(hand) - 11)]
+    starts = itertools.product(range(0, len(h) - 5, 4), range(len(m) - 5))
+    splices = [mx.segment(np.vstack([h[i : i + 6], m[j : j + 6]])) for i, j in starts]
+    assert np.mean([found.n_segments[1] < 0.5 for found in solos]) <= 0.05
+    assert np.mean([found.n_segments[1] < 0.5 for found in splices]) >= 0.15
+    assert np.mean([found.boundaries().argmax() == 5 for found in splices]) >= 0.8
 
 
 def test_empty_units_leave_the_default_verdict_and_share_a_cut():
