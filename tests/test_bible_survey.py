@@ -21,7 +21,7 @@ def test_the_default_keeps_the_changes_of_language_and_the_great_seams():
     books = classes("overdispersed")
     assert books.loc[["Daniel", "Ezra"], "cuts after"].tolist() == [[1, 7], [3, 7]]
     assert all(39 in cuts for cuts in books.loc[["Isaiah", "Ezekiel"], "cuts after"])
-    assert books.loc["Esther", "class"] != "composite"
+    assert "composite" not in books.loc[["Esther", "Galatians", "Nahum"], "class"].tolist()
 
 
 def test_translation_removes_the_changes_of_language_but_not_isaiahs_seam():

@@ -15,7 +15,7 @@ from mixalot.core.scatter import Scatter
 # numbers of words and of stretches.
 _DRIFT, _SIZE_POWER = 0.155, 0.75
 # A few stretches or words cannot average out an error in the scatter, so they count as more.
-_SPARE_STRETCHES, _FEWEST_WORDS = 14, 20
+_SPARE_STRETCHES, _FEWEST_WORDS, _FEWEST_CELLS = 14, 20, 240
 # Past this many independent tokens, times the root of the number of words, drift has longer to run.
 _LONG_TEXT = 2800
 # Units that are joined into stretches show drift's directions poorly, so less is whitened away.
@@ -73,13 +73,19 @@ class ScatterScores:
         without = np.full(self.k, value)
         # Striking a word from a covariance is a change of rank one to its inverse.
         rest = signs @ self._score(squares - pulls**2 / precision.diagonal(), tokens)
-        without[scatter.words] = rest - price * (1 - scatter.votes / scatter.votes.sum())
+        # The word also takes with it its share of the units' scatter, and so of the price.
+        filled = scatter.tokens > 0
+        units = scatter.residuals[filled] / np.sqrt(scatter.tokens[filled, None])
+        unit_pulls = units @ precision
+        total = np.vdot(unit_pulls, units) or 1
+        shares = (unit_pulls**2).sum(axis=0) / precision.diagonal() / total
+        without[scatter.words] = rest - price * (1 - shares)
         return value, without
 
     def log_by_number(self, most: int) -> Floats:
         """Charge 1 to `most` segments for what their cuts would explain within one source."""
         scatter, cuts = self.scatter, np.arange(most)
-        words = max(scatter.votes.sum(), _FEWEST_WORDS)
+        words = max(scatter.votes.sum(), _FEWEST_WORDS, _FEWEST_CELLS / scatter.stretches)
         length = scatter.tokens.sum() / (_LONG_TEXT * math.sqrt(words))
         joined = min(np.count_nonzero(scatter.tokens) / scatter.stretches, _MOST_JOINED)
         drift = _DRIFT * (words * (scatter.stretches + _SPARE_STRETCHES)) ** _SIZE_POWER

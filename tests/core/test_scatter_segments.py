@@ -44,9 +44,12 @@ def test_a_struck_word_is_integrated_out(scatter):
     scores = ScatterScores(scatter, 5)
     value, without = scores.gains(1, 4, 8)
 
+    def scatter_of_units(words):
+        return sum(log_ratio(scores, unit, unit + 1, words) for unit in range(9))
+
     def gain(words):
         left, right, whole = (log_ratio(scores, *part, words) for part in [(1, 4), (4, 8), (1, 8)])
-        share = scatter.votes[words].sum() / scatter.votes.sum()
+        share = scatter_of_units(words) / scatter_of_units(np.arange(5))
         return left + right - whole + share * scores.log_by_number(2)[1]
 
     assert value == pytest.approx(gain(np.arange(5)))
