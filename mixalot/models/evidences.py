@@ -36,6 +36,7 @@ class Evidence(Result):
     _compute_exact: Callable[[], mpq]
     _compute_digits: Callable[[int], Any] | None = None
     _note: str = ""  # Stands in for the summary of a text with no listed word.
+    _quasi: bool = False  # Whether the counts were rescaled, so that it is no probability.
 
     @property
     def log10(self) -> float:
@@ -66,7 +67,8 @@ class Evidence(Result):
 
     def summary(self) -> str:
         """State the evidence in both bases."""
-        return self._note or f"Evidence: log10 = {self.log10:,.4f} (natural log {self.log:,.4f})"
+        name = "Quasi-evidence, not to be compared across models" if self._quasi else "Evidence"
+        return self._note or f"{name}: log10 = {self.log10:,.4f} (natural log {self.log:,.4f})"
 
     def to_frame(self) -> pd.DataFrame:
         """Give one row, with the columns ``log`` and ``log10``."""

@@ -74,7 +74,8 @@ class Grouping(Result):
         """The evidence, summed over the number of groups."""
         log = float(log_sum_exp(self._log_joint))
         found = self._partitions.labels if isinstance(self._partitions, PartitionSearch) else None
-        return Evidence(log, partial(exact_grouping_evidence, self._groups, self._prior, found))
+        exact = partial(exact_grouping_evidence, self._groups, self._prior, found)
+        return Evidence(log, exact, _quasi=isinstance(self._groups, ScatteredGroups))
 
     @property
     def together(self) -> pd.DataFrame:

@@ -211,7 +211,9 @@ class Segmentation(Result):
         return None
 
     def _evidence(self, log: float, weights: tuple[mpq, ...]) -> Evidence:
-        return Evidence(log, partial(self._exact.mixture, weights) if self._exact else _not_exact)
+        if self._exact is None:
+            return Evidence(log, _not_exact, _quasi=True)
+        return Evidence(log, partial(self._exact.mixture, weights))
 
     def _weights(self, n_segments: int | None) -> Floats:
         """The probability of each number of segments: the posterior, or all on the one given."""

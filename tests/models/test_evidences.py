@@ -74,3 +74,10 @@ def test_a_prior_is_read_as_typed_and_matched_by_word():
 def test_a_bad_prior_is_named(alpha):
     with pytest.raises(ValueError, match="alpha"):
         mx.evidence([1, 2], alpha)
+
+
+@pytest.mark.parametrize("call", [mx.segment, mx.group])
+def test_a_quasi_evidence_says_what_it_is(call):
+    chapters = mx.datasets.bible("Esther")
+    assert str(call(chapters).evidence).startswith("Quasi-evidence")
+    assert str(call(chapters, model="independent").evidence).startswith("Evidence")
