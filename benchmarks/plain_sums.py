@@ -18,7 +18,9 @@ def urn_scorer(counts, alpha):
 
     def table(a, tokens):
         start = WIDE(a.numerator) / WIDE(a.denominator)
-        return np.append(0, np.log(start + np.arange(tokens)).cumsum())
+        # The large common part is kept out of the running sum, whose rounding would grow with it.
+        steps = np.arange(tokens + 1)
+        return steps * np.log(start) + np.append(0, np.log1p(steps[:-1] / start).cumsum())
 
     words = [table(a, n) for a, n in zip(alpha, counts.sum(axis=0), strict=True)]
     normaliser = table(sum(alpha), counts.sum())
