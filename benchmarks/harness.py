@@ -19,7 +19,8 @@ CORPORA = Path(os.environ.get("MIXALOT_CORPORA", ROOT / "../shared/corpora"))
 def timed(function, budget=1.0):
     """Return the best time in seconds among the calls that fit in `budget`, and the result."""
     times = []
-    while sum(times) < budget:
+    # One call alone is cold and noisy, so three may take up to ten times the budget.
+    while sum(times) < (budget if len(times) >= 3 else 10 * budget):
         start = time.perf_counter()
         result = function()
         times.append(time.perf_counter() - start)
