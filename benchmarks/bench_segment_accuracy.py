@@ -33,16 +33,21 @@ SHAPES = list(product([10, 15, 20, 30, 60, 100], [500, 1000, 2000, 5000]))[:-1]
 VOCABULARY = 3000
 
 
+def passages(texts, words):
+    """Each work as an array of its consecutive passages of STEP words."""
+    table = mx.count(texts, words=words, size=STEP, progress=False)
+    # The last passage of a work is of another length.
+    return {key: rows.to_numpy()[:-1] for key, rows in table.groupby(level=["author", "work"])}
+
+
 @cache
 def counted(words):
-    """Each novel as an array of its consecutive passages of STEP words."""
+    """The passages of the novels, on one of the LISTS."""
     if words == "M&W":
         words = list(mx.datasets.federalist("mosteller-wallace").columns)
     else:
         words = VOCABULARY if words.startswith("own") else int(words)
-    table = mx.count(novels(), words=words, size=STEP, progress=False)
-    # The last passage of a novel is of another length.
-    return {key: rows.to_numpy()[:-1] for key, rows in table.groupby(level=["author", "work"])}
+    return passages(novels(), words)
 
 
 def stretch(work, units, size, rng):

@@ -97,15 +97,11 @@ def verify_rows():
 
 
 def segment_rows():
-    """Austen is left out, as the default was checked on her. Machado has no rival to splice."""
+    """Austen is left out, as the default was fitted on her. Machado has no rival to splice."""
     for units, size, words in [(30, 2000, 70), (30, 500, 70), (10, 5000, 70), (30, 2000, 300)]:
-        english, machado = (
-            {key: rows.to_numpy()[:-1] for key, rows in table.groupby(["author", "work"])}
-            for table in (
-                counted("English fiction", words, cuts.STEP).drop("austen"),
-                counted("Machado", words, cuts.STEP),
-            )
-        )
+        english = cuts.passages(corpora()["English fiction"], words)
+        english = {key: work for key, work in english.items() if key[0] != "austen"}
+        machado = cuts.passages(corpora()["Machado"], words)
         rng = np.random.default_rng(0)
         long = [work for work in machado.values() if len(work) * cuts.STEP >= units * size]
         solos = [cuts.stretch(work, units, size, rng) for work in long for _ in range(25)]
