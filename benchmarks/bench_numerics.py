@@ -20,7 +20,7 @@ import numpy as np
 import mixalot as mx
 from benchmarks import plain_sums as plain
 from benchmarks.harness import show
-from mixalot.core.allocations import Allocations
+from mixalot.core.urn.allocations import Allocations
 
 LEVELS = np.array([0.001, 0.05, 0.5, 0.95])
 USUAL = [Fraction(x) for x in ["0.01", "0.1", "1/3", "0.5", "1", "2.5", "19.9", "20", "300"]]

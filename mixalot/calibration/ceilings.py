@@ -17,9 +17,9 @@ from mixalot.common.counts import Labels, Table, checked_words, quoted
 from mixalot.common.loops import mapped
 from mixalot.common.results import LN10, Result, counted
 from mixalot.core.arrays import Floats, Ints
-from mixalot.core.blends import BlendSum, is_fixed_pair, log_alone
-from mixalot.core.fixed_pair import FixedPair
-from mixalot.core.urn import Urn
+from mixalot.core.urn.blends import BlendSum, is_fixed_pair, log_alone
+from mixalot.core.urn.fixed_pair import FixedPair
+from mixalot.core.urn.source import Urn
 from mixalot.models.profiles import Profile, matched
 from mixalot.models.share_tables import MODELS, check_refits
 

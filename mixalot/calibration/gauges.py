@@ -10,7 +10,7 @@ from mixalot.calibration.projections import FADE, Projection, Sample, extra
 from mixalot.calibration.references import References
 from mixalot.core.arrays import Bools, Floats, Ints, log_domain
 from mixalot.core.edges import nearest_blend, towards_rivals
-from mixalot.core.special import normalised
+from mixalot.core.numerics.special import normalised
 
 _FOLDS = 8
 # Real works scatter more along the axes than the projection expects, by a log-normal factor.

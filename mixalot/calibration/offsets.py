@@ -11,8 +11,8 @@ from scipy.special import ndtri
 
 from mixalot.calibration.gauges import freedom, log_student
 from mixalot.core.arrays import Bools, Floats, log_domain
-from mixalot.core.chains import smoothed
-from mixalot.core.special import log_sum_exp
+from mixalot.core.numerics.special import log_sum_exp
+from mixalot.core.sums.chains import smoothed
 
 _NODES = 160
 _NOISE_SPREAD = 0.3  # Of the log factor by which this text's units scatter more than expected.

@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 from mixalot.common.counts import Counts, Labels, Table, as_tables, quoted
 from mixalot.core.arrays import Bools, Ints, log_domain
 from mixalot.core.limits import check_limit
-from mixalot.core.urn import Urn
+from mixalot.core.urn.source import Urn
 
 MAX_SOURCE_TOKENS = 999_999_999  # The most that NumPy samples without replacement.
 

@@ -15,7 +15,7 @@ from mixalot.common.arguments import Alpha, Seed, probability, rational
 from mixalot.common.counts import Counts, Labels, Table, as_table, quoted
 from mixalot.common.loops import mapped
 from mixalot.core.arrays import Ints
-from mixalot.core.urn import Urn
+from mixalot.core.urn.source import Urn
 from mixalot.models.segmentation import segment
 from mixalot.models.shares import tails
 

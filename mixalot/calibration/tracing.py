@@ -17,8 +17,8 @@ from mixalot.common.arguments import one_of
 from mixalot.common.counts import Counts, Labels, Table, as_table, quoted
 from mixalot.common.results import Result, counted
 from mixalot.core.arrays import Floats, Ints, log_domain
-from mixalot.core.chains import Seam, Switching
 from mixalot.core.limits import check_limit
+from mixalot.core.sums.chains import Seam, Switching
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -10,7 +10,7 @@ from mixalot.calibration.gauges import Gauge, Reading, log_student
 from mixalot.calibration.measurements import grid
 from mixalot.core.arrays import Floats
 from mixalot.core.edges import pairs_of
-from mixalot.core.special import log_sum_exp, normalised
+from mixalot.core.numerics.special import log_sum_exp, normalised
 
 CELLS = 200
 # The prior weight of a share of 0 or 1, in standard errors of the share, and its ceiling. Being

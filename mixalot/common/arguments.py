@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from mixalot.common.counts import Labels, checked_words, quoted, word_order
 from mixalot.core.limits import check_limit
-from mixalot.core.urn import Urn
+from mixalot.core.urn.source import Urn
 
 Number: TypeAlias = "float | Fraction | mpq | str"
 Alpha: TypeAlias = (

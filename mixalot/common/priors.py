@@ -4,7 +4,7 @@ import numpy as np
 
 from mixalot.common.arguments import Alpha, dirichlet_prior, is_number
 from mixalot.common.counts import Table
-from mixalot.core.urn import Urn
+from mixalot.core.urn.source import Urn
 
 
 def used_prior(alpha: Alpha, table: Table) -> tuple[Urn, Table]:

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import gammainccinv, gammaincinv, ndtr
 
 from mixalot.core.arrays import Floats, log_domain
-from mixalot.core.special import normalised
+from mixalot.core.numerics.special import normalised
 
 _NODES = 2001
 _TAIL = 1e-30

@@ -16,7 +16,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from mixalot.core.arrays import Bools, Floats, Ints
 from mixalot.core.limits import check_limit
-from mixalot.core.urn_segments import Matrix, dense
+from mixalot.core.urn.segments import Matrix, dense
 
 MAX_WEIGHED_CELLS = 30_000_000
 MAX_WEIGHED_WORDS = 3000

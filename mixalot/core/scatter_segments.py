@@ -8,8 +8,8 @@ from typing import Self
 import numpy as np
 
 from mixalot.core.arrays import Floats
-from mixalot.core.changepoints import Band
 from mixalot.core.scatter import Scatter
+from mixalot.core.sums.changepoints import Band
 
 # Drift lets a cut explain more than chance does: by this, times this power of the product of the
 # numbers of words and of stretches.

@@ -3,7 +3,7 @@
 import numpy as np
 
 from mixalot.core.arrays import Floats
-from mixalot.core.special import normalised
+from mixalot.core.numerics.special import normalised
 
 # Each word's variance is a first guess times one of these factors.
 _LOG_FACTORS = np.arange(-12, 12.1, 0.75)

@@ -14,10 +14,10 @@ from mixalot.common.counts import Counts, Table, as_text, quoted
 from mixalot.common.loops import tracked
 from mixalot.common.results import LN10, Result, counted
 from mixalot.core.arrays import Floats
-from mixalot.core.blends import BlendSum
-from mixalot.core.distributions import Distribution
 from mixalot.core.limits import check_limit
-from mixalot.core.urn import Urn, log_evidence_without_each
+from mixalot.core.numerics.distributions import Distribution
+from mixalot.core.urn.blends import BlendSum
+from mixalot.core.urn.source import Urn, log_evidence_without_each
 from mixalot.models.evidences import Evidence, empty_note, urn_evidence
 from mixalot.models.influences import Influence
 from mixalot.models.profiles import Profile, matched

@@ -13,7 +13,7 @@ from mixalot.common.counts import Counts, Table, as_text
 from mixalot.common.results import LN10, Result
 from mixalot.core.arrays import Ints
 from mixalot.core.limits import check_limit
-from mixalot.core.urn import Urn, exact_evidence, log_evidence, precise_evidence
+from mixalot.core.urn.source import Urn, exact_evidence, log_evidence, precise_evidence
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

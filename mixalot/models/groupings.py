@@ -12,13 +12,13 @@ from mixalot.common.counts import Counts, Labels, as_table, quoted
 from mixalot.common.priors import used_prior
 from mixalot.common.results import LN10, Result, counted
 from mixalot.core.arrays import Bools, Floats, log_domain
-from mixalot.core.groups import Groups, IndependentGroups, exact_grouping_evidence, partitions
 from mixalot.core.limits import check_limit
-from mixalot.core.merging import PartitionSearch
-from mixalot.core.partition_priors import PartitionPrior
-from mixalot.core.partitions import PartitionSum
+from mixalot.core.numerics.special import log_sum_exp, normalised
 from mixalot.core.scattered_groups import ScatteredGroups
-from mixalot.core.special import log_sum_exp, normalised
+from mixalot.core.sums.partition_priors import PartitionPrior
+from mixalot.core.sums.partition_search import PartitionSearch
+from mixalot.core.sums.partitions import PartitionSum
+from mixalot.core.urn.groups import Groups, IndependentGroups, exact_grouping_evidence, partitions
 from mixalot.models.evidences import Evidence
 from mixalot.models.segmentation import MODELS
 

@@ -11,9 +11,9 @@ from gmpy2 import mpq
 from mixalot.common.counts import Counts, as_table
 from mixalot.common.results import Result, counted
 from mixalot.core.arrays import Floats, Ints, log_domain
-from mixalot.core.special import log_sum_exp, normalised
-from mixalot.core.two_classes import exact_two_class_evidence, log_terms
-from mixalot.core.urn import Urn
+from mixalot.core.numerics.special import log_sum_exp, normalised
+from mixalot.core.urn.source import Urn
+from mixalot.core.urn.two_classes import exact_two_class_evidence, log_terms
 from mixalot.models.evidences import Evidence, urn_evidence
 
 if TYPE_CHECKING:

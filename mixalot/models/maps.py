@@ -14,7 +14,7 @@ from mixalot.common.loops import mapped
 from mixalot.common.priors import used_prior
 from mixalot.core.arrays import Bools, Floats, Ints, log_domain
 from mixalot.core.limits import check_limit
-from mixalot.core.relabelings import Predictor, null_scores
+from mixalot.core.urn.relabelings import Predictor, null_scores
 
 Labeling: TypeAlias = "pd.Series[Any] | ArrayLike"
 

@@ -10,10 +10,10 @@ import pandas as pd
 from mixalot.common.arguments import Alpha, Number, dirichlet_prior, is_number, positive, rational
 from mixalot.common.counts import Counts, Labels, Table, as_table, checked_words, quoted, word_order
 from mixalot.common.results import Result, counted
-from mixalot.core.blends import unexplained
-from mixalot.core.concentration import NO_SCATTER, fit_concentration
-from mixalot.core.integers import short_rational
-from mixalot.core.urn import Urn
+from mixalot.core.numerics.integers import short_rational
+from mixalot.core.urn.blends import unexplained
+from mixalot.core.urn.concentration import NO_SCATTER, fit_concentration
+from mixalot.core.urn.source import Urn
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

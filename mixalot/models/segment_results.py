@@ -12,11 +12,11 @@ from mixalot.common.arguments import Seed, whole_number
 from mixalot.common.counts import MAX_CELLS, Labels, Table, quoted
 from mixalot.common.results import LN10, Result, counted
 from mixalot.core.arrays import Floats, log_domain
-from mixalot.core.changepoints import Changepoints
-from mixalot.core.integers import log_ratio
 from mixalot.core.limits import check_limit
-from mixalot.core.special import log_sum_exp, normalised
-from mixalot.core.urn_segments import ExactSegments, UrnScores, running_totals
+from mixalot.core.numerics.integers import log_ratio
+from mixalot.core.numerics.special import log_sum_exp, normalised
+from mixalot.core.sums.changepoints import Changepoints
+from mixalot.core.urn.segments import ExactSegments, UrnScores, running_totals
 from mixalot.models.evidences import Evidence
 from mixalot.models.influences import Influence
 

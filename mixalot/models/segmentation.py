@@ -13,11 +13,11 @@ from mixalot.common.counts import Counts, as_table, quoted
 from mixalot.common.loops import tracked
 from mixalot.common.priors import used_prior
 from mixalot.common.results import counted
-from mixalot.core.changepoints import Changepoints, check_size
 from mixalot.core.scatter import Scatter
 from mixalot.core.scatter_segments import ScatterScores
-from mixalot.core.urn import Urn
-from mixalot.core.urn_segments import Matrix, UrnScores
+from mixalot.core.sums.changepoints import Changepoints, check_size
+from mixalot.core.urn.segments import Matrix, UrnScores
+from mixalot.core.urn.source import Urn
 from mixalot.models.segment_results import Segmentation
 
 MODELS = ("overdispersed", "independent")

@@ -13,10 +13,10 @@ from mixalot.common.counts import Counts, Table, as_table, as_tables
 from mixalot.common.loops import mapped, tracked
 from mixalot.common.results import LN10
 from mixalot.core.arrays import Floats, Ints
-from mixalot.core.blends import BlendSum, is_fixed_pair, log_alone
-from mixalot.core.fixed_pair import FixedPair
 from mixalot.core.limits import check_limit
-from mixalot.core.urn import Urn
+from mixalot.core.urn.blends import BlendSum, is_fixed_pair, log_alone
+from mixalot.core.urn.fixed_pair import FixedPair
+from mixalot.core.urn.source import Urn
 from mixalot.models.blending import share_prior
 from mixalot.models.profiles import Profile, matched
 from mixalot.models.shares import tails

@@ -11,7 +11,7 @@ from scipy import stats
 
 from mixalot.calibration import planting
 from mixalot.common.counts import as_table
-from mixalot.core.urn import Urn
+from mixalot.core.urn.source import Urn
 
 ONLY_FIRST, ONLY_SECOND = np.array([[500, 0]]), np.array([[0, 500]])
 

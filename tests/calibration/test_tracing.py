@@ -7,8 +7,8 @@ import mixalot as mx
 from mixalot.calibration.offsets import Scores
 from mixalot.calibration.planting import switching_hands
 from mixalot.calibration.tracing import MAX_TRACE_CELLS
-from mixalot.core.chains import Switching
 from mixalot.core.limits import LimitError
+from mixalot.core.sums.chains import Switching
 from tests.calibration.authors import Authors
 from tests.checks import AWKWARD, assert_presentable
 

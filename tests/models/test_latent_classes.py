@@ -12,8 +12,8 @@ from hypothesis.extra.numpy import arrays
 
 import mixalot as mx
 from examples import latent_classes
-from mixalot.core import two_classes
 from mixalot.core.limits import LimitError
+from mixalot.core.urn import two_classes
 from tests.checks import AWKWARD, assert_log_matches, assert_presentable
 
 # Both values are from Lin, Sturmfels and Xu, JMLR 10 (2009), as printed in Lin's dissertation.

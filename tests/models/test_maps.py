@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mixalot as mx
-from mixalot.core import relabelings
 from mixalot.core.limits import LimitError
+from mixalot.core.urn import relabelings
 from tests.checks import AWKWARD, assert_log_matches
 
 BLOCKS = pd.DataFrame(

@@ -1,0 +1,1 @@
+"""Special functions, big integers, convolution and quadrature."""

@@ -1,0 +1,1 @@
+"""Sums over cuts, partitions and chains of hands, whatever scores their terms."""

@@ -1,0 +1,1 @@
+"""The paper's family of models, in which tokens are draws from an urn."""

@@ -1,0 +1,22 @@
+import numpy as np
+import pytest
+
+from mixalot.core.urn.fixed_pair import FixedPair
+from mixalot.core.urn.fixed_simplex import FixedSimplex
+from mixalot.core.urn.source import Urn
+
+pytestmark = pytest.mark.usefixtures("strict_floats")
+
+A, B = Urn((30, 10, 20), 0), Urn((2, 30, 28), 0)
+
+
+@pytest.mark.parametrize("counts", [[30_000, 50_000, 60_000], [75_000, 25_000, 50_000]])
+def test_two_pairs_of_twins_on_a_long_text_agree_with_the_blend_of_two(counts):
+    counts = np.array(counts)
+    four = FixedSimplex([A, B, A, B], Urn((1, 2, 3, 5), 2), counts)
+    two = FixedPair([A, B], Urn((4, 7), 2), counts[None])
+    assert four.log_evidence == pytest.approx(two.log_evidence, rel=1e-12)
+    # Twins divide their joint share as the prior does.
+    first = two.share(0).mean
+    expected = [first / 4, (1 - first) * 2 / 7, first * 3 / 4, (1 - first) * 5 / 7]
+    assert four.means == pytest.approx(expected, abs=1e-9)
