@@ -19,7 +19,7 @@ from mixalot.common.counts import as_table
 from mixalot.common.results import LN10
 from mixalot.datasets.builders.federalist import read_papers
 from mixalot.plots.canvas import GREY, colour, marker
-from mixalot.text.wordlists import MOSTELLER_WALLACE
+from mixalot.text.count.wordlists import MOSTELLER_WALLACE
 
 LISTS = {"mosteller-wallace": 70, "stop-words": 318, "most-frequent": 300}
 LEVELS = np.array([0.5, 0.8, 0.9])

@@ -8,7 +8,7 @@ from benchmarks.baselines import rolling_delta
 from benchmarks.bench_attribute_accuracy import authors_of, folds
 from benchmarks.harness import novels, show
 from mixalot.calibration.planting import alternation, switching_hands
-from mixalot.text.wordlists import MOSTELLER_WALLACE
+from mixalot.text.count.wordlists import MOSTELLER_WALLACE
 
 WINDOWS = (1, 3, 5, 9)
 BINS = [0, 0.7, 0.9, 0.99, 1]

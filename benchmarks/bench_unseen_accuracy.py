@@ -19,7 +19,7 @@ from benchmarks import bench_trace_accuracy as traces
 from benchmarks import bench_verify_accuracy as checks
 from benchmarks.harness import show
 from mixalot.calibration.planting import switching_hands
-from mixalot.text.wordlists import MOSTELLER_WALLACE
+from mixalot.text.count.wordlists import MOSTELLER_WALLACE
 
 CORPORA = Path(os.environ.get("NLTK_DATA", Path.home() / "nltk_data")) / "corpora"
 PROSE = ("austen", "bryant", "burgess", "carroll", "chesterton", "edgeworth", "melville")

@@ -23,13 +23,13 @@ from mixalot.models.segmentation import segment
 from mixalot.models.sensitivity import SegmentSensitivity, segment_sensitivity
 from mixalot.models.share_tables import leave_one_out, share_table
 from mixalot.models.shares import Share
-from mixalot.text import wordlists
-from mixalot.text.counting import count
-from mixalot.text.descriptions import Components, distances, principal_components, richness
-from mixalot.text.drama import read_plays
-from mixalot.text.files import read_corpus
-from mixalot.text.spreadsheets import read_counts
-from mixalot.text.tokens import tokenise
+from mixalot.text.count import wordlists
+from mixalot.text.count.counting import count
+from mixalot.text.count.tokens import tokenise
+from mixalot.text.describe.descriptions import Components, distances, principal_components, richness
+from mixalot.text.read.drama import read_plays
+from mixalot.text.read.files import read_corpus
+from mixalot.text.read.spreadsheets import read_counts
 
 __version__ = "0.1.0"
 

@@ -12,8 +12,8 @@ from pathlib import Path
 import pandas as pd
 
 from mixalot.datasets.editions import Edition
-from mixalot.text.counting import count
-from mixalot.text.wordlists import MOSTELLER_WALLACE, STOP_WORDS
+from mixalot.text.count.counting import count
+from mixalot.text.count.wordlists import MOSTELLER_WALLACE, STOP_WORDS
 
 EDITION = Edition(
     "federalist/1404.txt", "64dd04d805964a7c8f946072fcc8ba11d01613c8e6faf908511a28930dcb28e1"

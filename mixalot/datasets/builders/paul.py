@@ -19,8 +19,8 @@ import pandas as pd
 
 from mixalot.datasets.editions import Edition
 from mixalot.datasets.morphgnt import read_morphgnt
-from mixalot.text.counting import count
-from mixalot.text.wordlists import KOINE_GREEK
+from mixalot.text.count.counting import count
+from mixalot.text.count.wordlists import KOINE_GREEK
 
 JULIAN = Edition(
     "julian/perseus-tlg2003.tar.xz",

@@ -23,8 +23,8 @@ import pandas as pd
 from mixalot.datasets.dramas import catalogue
 from mixalot.datasets.early_english import WORDS, respelt
 from mixalot.datasets.editions import Edition
-from mixalot.text.counting import count
-from mixalot.text.tei import scripts
+from mixalot.text.count.counting import count
+from mixalot.text.read.tei import scripts
 
 _SHA256 = {
     "playshakespeare": "d3bcac5a578c406ca79314d5ecfe1c593a52dd40bee4a45f8df31c85b0cd52de",

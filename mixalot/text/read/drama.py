@@ -12,9 +12,9 @@ from mixalot.common.cautions import warn
 from mixalot.common.counts import quoted
 from mixalot.common.loops import tracked
 from mixalot.core.limits import check_limit
-from mixalot.text.files import PathLike
 from mixalot.text.labels import natural_key, row_index
-from mixalot.text.tei import Script, scripts
+from mixalot.text.read.files import PathLike
+from mixalot.text.read.tei import Script, scripts
 
 # A file is parsed whole, into about twenty times its size. A play marked word by word is 5 MB.
 MAX_PLAY_BYTES = 100_000_000

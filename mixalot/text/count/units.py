@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mixalot.core.arrays import Ints
-from mixalot.text.features import Coder, Stream
-from mixalot.text.tallies import END
+from mixalot.text.count.features import Coder, Stream
+from mixalot.text.count.tallies import END
 
 REMAINDERS = ("keep", "join", "drop")
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from mixalot.common.arguments import one_of
-from mixalot.text.files import read_text
+from mixalot.text.read.files import read_text
 
 Cell: TypeAlias = str | int | float  # A blank cell is "". Only a workbook holds numbers as such.
 

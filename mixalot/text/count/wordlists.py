@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from mixalot.text.files import PathLike, read_text
+from mixalot.text.read.files import PathLike, read_text
 
 __all__ = ["KOINE_GREEK", "MOSTELLER_WALLACE", "STOP_WORDS", "read"]
 

@@ -11,8 +11,8 @@ import numpy as np
 
 from mixalot.common.counts import quoted
 from mixalot.core.arrays import Ints
-from mixalot.text.features import Coder
-from mixalot.text.tallies import Tally, join_phrases, number_rows, tally
+from mixalot.text.count.features import Coder
+from mixalot.text.count.tallies import Tally, join_phrases, number_rows, tally
 
 OTHER = "(other)"
 

@@ -15,7 +15,7 @@ from mixalot.common.counts import Counts, Table, as_table, quoted
 from mixalot.common.results import Result, counted
 from mixalot.core.arrays import Bools, Floats, log_domain
 from mixalot.core.limits import check_limit
-from mixalot.text.columns import OTHER
+from mixalot.text.count.columns import OTHER
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

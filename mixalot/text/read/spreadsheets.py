@@ -14,11 +14,11 @@ from mixalot.common.arguments import one_of, whole_number
 from mixalot.common.cautions import warn
 from mixalot.common.counts import Labels, as_table, quoted
 from mixalot.core.arrays import Bools, Floats, log_domain
-from mixalot.text.files import PathLike, author_and_work
 from mixalot.text.labels import row_index
-from mixalot.text.layouts import level_name, sorted_columns, table_of, tidy_labels, tidy_words
-from mixalot.text.margins import text_rows, word_columns
-from mixalot.text.sheets import Cell, is_blank, is_number, number, read_cells
+from mixalot.text.read.files import PathLike, author_and_work
+from mixalot.text.read.layouts import level_name, sorted_columns, table_of, tidy_labels, tidy_words
+from mixalot.text.read.margins import text_rows, word_columns
+from mixalot.text.read.sheets import Cell, is_blank, is_number, number, read_cells
 
 Lengths: TypeAlias = "Mapping[Any, int] | pd.Series[Any] | Sequence[int]"
 

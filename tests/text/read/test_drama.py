@@ -3,7 +3,7 @@ import pytest
 
 import mixalot as mx
 from mixalot.core.limits import LimitError
-from mixalot.text import drama
+from mixalot.text.read import drama
 
 HEADER = """<teiHeader><fileDesc><titleStmt>
   <title type="main">The

@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 from mixalot.common.cautions import warn
 from mixalot.common.counts import PARTS, quoted
 from mixalot.core.arrays import Floats
-from mixalot.text.margins import LABEL, are_dates
-from mixalot.text.sheets import Cell, is_blank, is_number, number
+from mixalot.text.read.margins import LABEL, are_dates
+from mixalot.text.read.sheets import Cell, is_blank, is_number, number
 
 _LEVELS = ("author", "work", "unit")
 _LABEL_NAME = re.compile(LABEL, re.IGNORECASE)

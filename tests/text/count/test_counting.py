@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mixalot as mx
-from mixalot.text import counting, tallies
+from mixalot.text.count import counting, tallies
 
 sentences = st.lists(st.sampled_from(["a", "by", "the", "é", "don't"]), min_size=3, max_size=30)
 

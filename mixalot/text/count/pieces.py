@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mixalot.core.arrays import Ints
-from mixalot.text.tallies import number_rows
-from mixalot.text.tokens import join_broken_words
+from mixalot.text.count.tallies import number_rows
+from mixalot.text.count.tokens import join_broken_words
 
 # A longer piece is most likely a line of unspaced script, and will not come again.
 LONGEST_REPEATED = 48

@@ -11,8 +11,8 @@ import numpy as np
 import pandas as pd
 
 from mixalot.core.arrays import Ints
-from mixalot.text.pieces import LONGEST_REPEATED, Pieces, pieces_of
-from mixalot.text.tokens import UNSPACED, fold, pattern, tokenise, tokenise_each
+from mixalot.text.count.pieces import LONGEST_REPEATED, Pieces, pieces_of
+from mixalot.text.count.tokens import UNSPACED, fold, pattern, tokenise, tokenise_each
 
 FEATURES = ("words", "characters", "letters", "word-lengths", "sentence-lengths")
 

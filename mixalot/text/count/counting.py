@@ -16,11 +16,11 @@ from mixalot.common.counts import MAX_CELLS, Labels, Table, quoted
 from mixalot.common.loops import tracked
 from mixalot.core.arrays import Bools, Ints
 from mixalot.core.limits import check_limit
-from mixalot.text.columns import OTHER, Listed, MostFrequent
-from mixalot.text.features import FEATURES, Coder
+from mixalot.text.count.columns import OTHER, Listed, MostFrequent
+from mixalot.text.count.features import FEATURES, Coder
+from mixalot.text.count.tallies import Tally
+from mixalot.text.count.units import REMAINDERS, Units, units_by_heading, units_by_size
 from mixalot.text.labels import row_index
-from mixalot.text.tallies import Tally
-from mixalot.text.units import REMAINDERS, Units, units_by_heading, units_by_size
 
 Texts: TypeAlias = "pd.Series[Any] | Mapping[Any, str | Iterable[Any]] | Sequence[Any]"
 

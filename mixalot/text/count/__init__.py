@@ -1,0 +1,1 @@
+"""From texts to counts: words, features, units and word lists."""

@@ -1,0 +1,1 @@
+"""From folders, TEI, documents and spreadsheets to texts and tables."""
