@@ -14,11 +14,12 @@ from sklearn.linear_model import LogisticRegression
 import mixalot as mx
 from benchmarks.baselines import delta
 from benchmarks.harness import CORPORA, FIGURES, novels, show, timed
-from mixalot.calibration.planting import Works, held_out, mixture, passage
 from mixalot.common.counts import as_table
 from mixalot.common.results import LN10
+from mixalot.common.works import Works
 from mixalot.datasets.builders.federalist import read_papers
 from mixalot.plots.canvas import GREY, colour, marker
+from mixalot.power.planting import held_out, mixture, passage
 from mixalot.text.count.wordlists import MOSTELLER_WALLACE
 
 LISTS = {"mosteller-wallace": 70, "stop-words": 318, "most-frequent": 300}

@@ -7,7 +7,7 @@ import mixalot as mx
 from benchmarks.baselines import rolling_delta
 from benchmarks.bench_attribute_accuracy import authors_of, folds
 from benchmarks.harness import novels, show
-from mixalot.calibration.planting import alternation, switching_hands
+from mixalot.power.planting import alternation, switching_hands
 from mixalot.text.count.wordlists import MOSTELLER_WALLACE
 
 WINDOWS = (1, 3, 5, 9)

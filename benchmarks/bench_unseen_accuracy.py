@@ -18,7 +18,7 @@ from benchmarks import bench_segment_accuracy as cuts
 from benchmarks import bench_trace_accuracy as traces
 from benchmarks import bench_verify_accuracy as checks
 from benchmarks.harness import show
-from mixalot.calibration.planting import switching_hands
+from mixalot.power.planting import switching_hands
 from mixalot.text.count.wordlists import MOSTELLER_WALLACE
 
 CORPORA = Path(os.environ.get("NLTK_DATA", Path.home() / "nltk_data")) / "corpora"

@@ -1,15 +1,10 @@
 """Exact Bayesian evidence on count data."""
 
 from mixalot import datasets, plots
-from mixalot.calibration.attribution import Attribution, attribute, attribution_table
-from mixalot.calibration.blend_trials import blend_power
-from mixalot.calibration.ceilings import Ceiling, ceiling
-from mixalot.calibration.detections import length_needed, verdict
-from mixalot.calibration.measurements import MeasuredShare
-from mixalot.calibration.segment_trials import segment_power
-from mixalot.calibration.tracing import Trace, trace
-from mixalot.calibration.verification import Verification, verify
-from mixalot.calibration.verify_trials import verify_power
+from mixalot.authorship.attribution import Attribution, attribute, attribution_table
+from mixalot.authorship.measured_shares import MeasuredShare
+from mixalot.authorship.tracing import Trace, trace
+from mixalot.authorship.verification import Verification, verify
 from mixalot.core.limits import LimitError
 from mixalot.models.blending import Blend, BlendShare, blend
 from mixalot.models.evidences import Evidence, evidence
@@ -23,6 +18,11 @@ from mixalot.models.segmentation import segment
 from mixalot.models.sensitivity import SegmentSensitivity, segment_sensitivity
 from mixalot.models.share_tables import leave_one_out, share_table
 from mixalot.models.shares import Share
+from mixalot.power.blend_trials import blend_power
+from mixalot.power.ceilings import Ceiling, ceiling
+from mixalot.power.detections import length_needed, verdict
+from mixalot.power.segment_trials import segment_power
+from mixalot.power.verify_trials import verify_power
 from mixalot.text.count import wordlists
 from mixalot.text.count.counting import count
 from mixalot.text.count.tokens import tokenise

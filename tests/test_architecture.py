@@ -16,9 +16,10 @@ MAY_IMPORT = {
     "common": {"core"},
     "plots": {"core"},
     "models": {"core", "common", "plots"},
-    "calibration": {"core", "common", "plots", "models"},
+    "authorship": {"core", "common", "plots", "models"},
+    "power": {"core", "common", "plots", "models", "authorship"},
     "text": {"core", "common", "plots"},
-    "datasets": {"core", "common", "text"},
+    "datasets": {"core", "common", "models", "text"},
 }
 
 

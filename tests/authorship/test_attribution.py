@@ -3,10 +3,10 @@ import pandas as pd
 import pytest
 
 import mixalot as mx
-from mixalot.calibration.planting import held_out, mixture
-from mixalot.calibration.references import MAX_HANDS
+from mixalot.authorship.references import MAX_HANDS
 from mixalot.core.limits import LimitError
-from tests.calibration.authors import WORDS, Authors
+from mixalot.power.planting import held_out, mixture
+from tests.authorship.authors import WORDS, Authors
 from tests.checks import AWKWARD, assert_presentable
 
 pytestmark = pytest.mark.usefixtures("strict_floats")

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from scipy import stats
 
-from mixalot.calibration import planting
 from mixalot.common.counts import as_table
 from mixalot.core.urn.source import Urn
+from mixalot.power import planting
 
 ONLY_FIRST, ONLY_SECOND = np.array([[500, 0]]), np.array([[0, 500]])
 

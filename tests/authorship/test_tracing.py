@@ -4,12 +4,12 @@ import pytest
 from scipy import stats
 
 import mixalot as mx
-from mixalot.calibration.offsets import Scores
-from mixalot.calibration.planting import switching_hands
-from mixalot.calibration.tracing import MAX_TRACE_CELLS
+from mixalot.authorship.offsets import Scores
+from mixalot.authorship.tracing import MAX_TRACE_CELLS
 from mixalot.core.limits import LimitError
 from mixalot.core.sums.chains import Switching
-from tests.calibration.authors import Authors
+from mixalot.power.planting import switching_hands
+from tests.authorship.authors import Authors
 from tests.checks import AWKWARD, assert_presentable
 
 MODELS = ["switching", "seam"]

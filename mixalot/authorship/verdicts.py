@@ -6,8 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from mixalot.calibration.gauges import Gauge, Reading, log_student
-from mixalot.calibration.measurements import grid
+from mixalot.authorship.gauges import Gauge, Reading, log_student
+from mixalot.authorship.measured_shares import grid
 from mixalot.core.arrays import Floats
 from mixalot.core.edges import pairs_of
 from mixalot.core.numerics.special import log_sum_exp, normalised

@@ -6,11 +6,12 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from mixalot.calibration.planting import Source, Works
 from mixalot.common.counts import Counts, Labels, Table, as_table
+from mixalot.common.works import Works
 from mixalot.core.arrays import Ints
 from mixalot.models.profiles import Profile, matched
 from mixalot.models.share_tables import PROFILE_MAKERS, fewest_works
+from mixalot.power.planting import Source
 
 Hands: TypeAlias = "Mapping[Any, Counts | Profile]"
 

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from mixalot.calibration.attribution import FITS_NONE_BELOW, hand_index
-from mixalot.calibration.gauges import Gauge, rung
-from mixalot.calibration.measurements import MeasuredShare
-from mixalot.calibration.offsets import Scores
-from mixalot.calibration.references import References
+from mixalot.authorship.attribution import FITS_NONE_BELOW, hand_index
+from mixalot.authorship.gauges import Gauge, rung
+from mixalot.authorship.measured_shares import MeasuredShare
+from mixalot.authorship.offsets import Scores
+from mixalot.authorship.references import References
 from mixalot.common.arguments import one_of
 from mixalot.common.counts import Counts, Labels, Table, as_table, quoted
 from mixalot.common.results import Result, counted

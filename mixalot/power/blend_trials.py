@@ -9,18 +9,19 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 import pandas as pd
 
-from mixalot.calibration import detections
-from mixalot.calibration.attribution import attribution_table
-from mixalot.calibration.ceilings import blend_gains, ceiling
-from mixalot.calibration.hands import Hand, Hands, as_hands, holding
-from mixalot.calibration.planting import Source, Works, mixture, one_work, take_turns
+from mixalot.authorship.attribution import attribution_table
 from mixalot.common.arguments import Seed, one_of, probability, rational
 from mixalot.common.counts import Counts, Labels, as_table, quoted
 from mixalot.common.loops import mapped
+from mixalot.common.works import Works, one_work
 from mixalot.core.arrays import Bools, Floats, Ints, log_domain
 from mixalot.models.profiles import Profile
 from mixalot.models.share_tables import MODELS
 from mixalot.models.shares import tails
+from mixalot.power import detections
+from mixalot.power.ceilings import blend_gains, ceiling
+from mixalot.power.hands import Hand, Hands, as_hands, holding
+from mixalot.power.planting import Source, mixture, take_turns
 
 _FEWEST_PAIRS = 20  # Of works; each pair needs its own profiles, and serves several draws.
 _BATCH = 200

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtri
 
-from mixalot.calibration.gauges import freedom, log_student
+from mixalot.authorship.gauges import freedom, log_student
 from mixalot.core.arrays import Bools, Floats, log_domain
 from mixalot.core.numerics.special import log_sum_exp
 from mixalot.core.sums.chains import smoothed

@@ -7,16 +7,17 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from mixalot.calibration import detections
-from mixalot.calibration.comparison import Author, Comparison, pooled
-from mixalot.calibration.hands import holding
-from mixalot.calibration.planting import Works, passage, stretched, take_turns
-from mixalot.calibration.verification import author_of
+from mixalot.authorship.comparison import Author, Comparison, pooled
+from mixalot.authorship.verification import author_of
 from mixalot.common.arguments import Seed, probability
 from mixalot.common.counts import Counts, as_table
 from mixalot.common.loops import mapped
+from mixalot.common.works import Works
 from mixalot.core.arrays import Ints
 from mixalot.models.shares import tails
+from mixalot.power import detections
+from mixalot.power.hands import holding
+from mixalot.power.planting import passage, stretched, take_turns
 
 _BATCH = 250
 _MOST_UNITS = 8  # Of a passage; finer ones cost more and change little.

@@ -4,16 +4,16 @@ Lengths and shares count tokens, the occurrences of listed words.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Any, Self, TypeAlias
+from dataclasses import dataclass
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from mixalot.common.counts import Counts, Labels, Table, as_tables, quoted
-from mixalot.core.arrays import Bools, Ints, log_domain
+from mixalot.common.counts import Counts, as_tables
+from mixalot.common.works import Works
+from mixalot.core.arrays import Ints, log_domain
 from mixalot.core.limits import check_limit
 from mixalot.core.urn.source import Urn
 
@@ -29,69 +29,6 @@ class Scattered:
 
 # The counts of one real work, a row for each unit in reading order, or a profile.
 Source: TypeAlias = Ints | Urn | Scattered
-
-
-@dataclass(frozen=True, eq=False)
-class Works(Sequence[Ints]):
-    """One hand's references as a sequence of works, each the array of its rows."""
-
-    table: Table
-
-    @classmethod
-    def written(cls, table: Table) -> Self:
-        """Keep the rows that hold a listed word, and name the works that have none."""
-        kept = _written(table)
-        if not kept.all():
-            table.by_work().warn_if_empty("it is ignored")
-        return cls(replace(table, matrix=table.values[kept], rows=table.rows[kept]))
-
-    @cached_property
-    def _numbering(self) -> tuple[Ints, Labels]:
-        return self.table.works()
-
-    @cached_property
-    def _rows(self) -> list[Ints]:
-        codes = self._numbering[0]
-        return np.split(
-            self.table.values[codes.argsort(kind="stable")], np.bincount(codes).cumsum()[:-1]
-        )
-
-    @property
-    def names(self) -> Labels:
-        """The label of each work."""
-        return self._numbering[1]
-
-    @cached_property
-    def totals(self) -> Ints:
-        """The counts of each whole work."""
-        return self.table.by_work().values
-
-    def __len__(self) -> int:
-        return len(self.names)
-
-    def __getitem__(self, work: Any) -> Any:
-        return self._rows[work]
-
-    def without(self, work: int | None) -> pd.DataFrame:
-        """The references with every row of the work at position `work`, if any, left out."""
-        kept = self._numbering[0] != work
-        table = self.table
-        return pd.DataFrame(table.values[kept], index=table.rows[kept], columns=table.columns)
-
-
-def one_work(text: Table) -> Ints:
-    """Give the units of one `text` that hold a listed word."""
-    if "work" in text.rows.names and len(works := text.works()[1]) > 1:
-        raise ValueError(
-            f"{text.name} holds {len(works)} works ({quoted(works, 3)}), where one is needed. "
-            "Pick one with .loc."
-        )
-    return text.values[_written(text)]
-
-
-def _written(table: Table) -> Bools:
-    table.refuse_if_empty("there is nothing to compare")
-    return np.asarray(table.values.any(axis=1))
 
 
 def held_out(

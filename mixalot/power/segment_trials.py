@@ -8,16 +8,17 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from mixalot.calibration import detections
-from mixalot.calibration.hands import Hand, Hands, as_hands, holding
-from mixalot.calibration.planting import Scattered, Source, Works, splice, stretched, take_turns
 from mixalot.common.arguments import Alpha, Seed, probability, rational
 from mixalot.common.counts import Counts, Labels, Table, as_table, quoted
 from mixalot.common.loops import mapped
+from mixalot.common.works import Works
 from mixalot.core.arrays import Ints
 from mixalot.core.urn.source import Urn
 from mixalot.models.segmentation import segment
 from mixalot.models.shares import tails
+from mixalot.power import detections
+from mixalot.power.hands import Hand, Hands, as_hands, holding
+from mixalot.power.planting import Scattered, Source, splice, stretched, take_turns
 
 _BATCH = 25
 

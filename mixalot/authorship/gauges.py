@@ -6,8 +6,8 @@ from typing import Any, Self
 import numpy as np
 from scipy.special import fdtrc, gammaln, stdtr
 
-from mixalot.calibration.projections import FADE, Projection, Sample, extra
-from mixalot.calibration.references import References
+from mixalot.authorship.projections import FADE, Projection, Sample, extra
+from mixalot.authorship.references import References
 from mixalot.core.arrays import Bools, Floats, Ints, log_domain
 from mixalot.core.edges import nearest_blend, towards_rivals
 from mixalot.core.numerics.special import normalised

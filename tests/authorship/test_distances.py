@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cosine
 
-from mixalot.calibration.distances import CosineDistance, Distances, WordDistance, runs
+from mixalot.authorship.distances import CosineDistance, Distances, WordDistance, runs
 
 RATES = 1 / np.arange(1, 41) / (1 / np.arange(1, 41)).sum()
 

@@ -4,7 +4,7 @@ import pytest
 from scipy import sparse
 
 import mixalot as mx
-from mixalot.calibration import verification
+from mixalot.authorship import verification
 from mixalot.core.limits import LimitError
 from tests.checks import AWKWARD, assert_presentable
 

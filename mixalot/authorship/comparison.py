@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import ndtr
 
-from mixalot.calibration.distances import (
+from mixalot.authorship.distances import (
     REFERENCE_GROWTH,
     TEXT_GROWTH,
     CosineDistance,

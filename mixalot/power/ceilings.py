@@ -10,18 +10,18 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from mixalot.calibration.hands import Hands, as_hands
-from mixalot.calibration.planting import Works
 from mixalot.common.arguments import one_of
 from mixalot.common.counts import Labels, Table, checked_words, quoted
 from mixalot.common.loops import mapped
 from mixalot.common.results import LN10, Result, counted
+from mixalot.common.works import Works
 from mixalot.core.arrays import Floats, Ints
 from mixalot.core.urn.blends import BlendSum, is_fixed_pair, log_alone
 from mixalot.core.urn.fixed_pair import FixedPair
 from mixalot.core.urn.source import Urn
 from mixalot.models.profiles import Profile, matched
 from mixalot.models.share_tables import MODELS, check_refits
+from mixalot.power.hands import Hands, as_hands
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

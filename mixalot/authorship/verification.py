@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from mixalot.calibration.comparison import Author, Rows, pooled
-from mixalot.calibration.distances import CosineDistance, WordDistance, directions
-from mixalot.calibration.planting import Works, one_work
+from mixalot.authorship.comparison import Author, Rows, pooled
+from mixalot.authorship.distances import CosineDistance, WordDistance, directions
 from mixalot.common.arguments import one_of
 from mixalot.common.counts import Counts, Labels, Table, as_table, checked_words, quoted
 from mixalot.common.loops import tracked
 from mixalot.common.results import Result, counted
+from mixalot.common.works import Works, one_work
 from mixalot.core.arrays import log_domain
 from mixalot.core.limits import check_limit
 from mixalot.core.predictive import Standing

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from mixalot.calibration.gauges import Gauge, Reading, rung
-from mixalot.calibration.measurements import MeasuredShare, moments, quantiles
-from mixalot.calibration.references import References
-from mixalot.calibration.verdicts import CELLS, Verdicts
+from mixalot.authorship.gauges import Gauge, Reading, rung
+from mixalot.authorship.measured_shares import MeasuredShare, moments, quantiles
+from mixalot.authorship.references import References
+from mixalot.authorship.verdicts import CELLS, Verdicts
 from mixalot.common.arguments import one_of, probability
 from mixalot.common.counts import Counts, Labels, Table, as_table, as_text, quoted
 from mixalot.common.loops import tracked

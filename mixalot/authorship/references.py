@@ -6,9 +6,9 @@ from typing import Any, Self
 
 import numpy as np
 
-from mixalot.calibration.planting import Works
-from mixalot.calibration.projections import Sample
+from mixalot.authorship.projections import Sample
 from mixalot.common.counts import Counts, Table, as_tables, quoted
+from mixalot.common.works import Works
 from mixalot.core.arrays import Bools, Ints
 from mixalot.core.limits import check_limit
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from mixalot.calibration.projections import Projection, Sample
+from mixalot.authorship.projections import Projection, Sample
 
 
 @pytest.mark.parametrize("user", [0, 1])

@@ -1,0 +1,1 @@
+"""Questions about hands: who wrote a text, alone or in turns."""

@@ -1,1 +1,0 @@
-"""Answers checked against texts of known authorship."""
