@@ -3,6 +3,8 @@
 # FLINT and GMP abort the interpreter when memory runs out, so exact work is sized beforehand.
 # Putting a rational in lowest terms is one call that cannot be interrupted, which sets this limit.
 MAX_EXACT_BITS = 200_000_000
+# The one budget for arrays. A call may hold a few working copies of its largest.
+MAX_ARRAY_BYTES = 2**30
 
 
 class LimitError(ValueError):
@@ -14,6 +16,11 @@ def check_limit(size: float, limit: float, what: str, remedy: str) -> None:
     if size > limit:
         shown = f"{size:,.0f}" if size < 1e18 else "Over 1e18"
         raise LimitError(f"{shown} {what} is past the limit of {limit:,.0f}. {remedy}")
+
+
+def check_memory(cells: float, what: str, remedy: str) -> None:
+    """Refuse to hold `what`, if its `cells` of eight bytes each are past the memory budget."""
+    check_limit(cells, MAX_ARRAY_BYTES // 8, f"cells in {what}", remedy)
 
 
 def check_exact_size(bits: float, limit: float = MAX_EXACT_BITS) -> None:
