@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from numbers import Real
 from typing import TYPE_CHECKING, Any, NoReturn, Self, TypeAlias
@@ -12,8 +12,9 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from mixalot.common.cautions import warn
+from mixalot.common.places import Places
 from mixalot.core.arrays import Bools, Ints
-from mixalot.core.limits import check_limit
+from mixalot.core.limits import check_limit, check_memory
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array, sparray, spmatrix
@@ -24,7 +25,7 @@ Counts: TypeAlias = (
 Labels: TypeAlias = "pd.Index[Any]"
 
 MAX_CELLS = 50_000_000
-MAX_WORDS = 2_000_000
+_CELLS_A_WORD = 64  # What a model holds for each word, even of a sparse table.
 # Far above any corpus, and low enough that every sum of counts is exact in a float.
 MAX_TOKENS = 10**15
 # Index levels that divide a work.
@@ -39,6 +40,7 @@ class Table:
     matrix: "Ints | csr_array[np.int64]"
     rows: Labels
     words: "Labels | None"  # None if the input had no labels.
+    recorded: Places | None = field(default=None, repr=False)
 
     @property
     def columns(self) -> Labels:
@@ -57,6 +59,17 @@ class Table:
     def tokens(self) -> Ints:
         """The number of tokens in each row."""
         return np.asarray(self.matrix.sum(axis=1))
+
+    @cached_property
+    def places(self) -> pd.DataFrame | None:
+        """Where each row lies in its text, if every one is still a row that `count` made.
+
+        ``word`` is the number of running words before it, ``text[start:stop]`` is the row's text,
+        and ``opening`` its first words.
+        """
+        if self.recorded is None:
+            return None
+        return self.recorded.of(pd.DataFrame(self.values, self.rows, self.columns, copy=False))
 
     def take_words(self, positions: Ints) -> Self:
         """Keep the columns at `positions`, in that order."""
@@ -122,6 +135,8 @@ def as_table(counts: Counts, name: str) -> Table:
     """Check and copy a table of counts. One text becomes a table of one row."""
     if isinstance(counts, Mapping):
         counts = _from_mapping(counts)
+    elif not isinstance(counts, pd.DataFrame | pd.Series):
+        counts = _from_other_library(counts, name)
     rows = words = None
     raw: Any
     if isinstance(counts, pd.DataFrame):
@@ -145,9 +160,12 @@ def as_table(counts: Counts, name: str) -> Table:
     if 0 in raw.shape:
         missing = "texts" if raw.shape[0] == 0 else "words"
         raise ValueError(f"{name} has no {missing}. Check the selection that produced it.")
-    check_limit(raw.shape[1], MAX_WORDS, f"words in {name}", "Keep the most frequent words.")
+    what = f"the arrays for the {raw.shape[1]:,} words of {name}"
+    check_memory(raw.shape[1] * _CELLS_A_WORD, what, "Keep the most frequent words.")
     rows = pd.RangeIndex(raw.shape[0]) if rows is None else rows
-    table = Table(name, raw, rows, checked_words(words, name))
+    places = getattr(counts, "attrs", {}).get("places")
+    places = places if isinstance(places, Places) else None
+    table = Table(name, raw, rows, checked_words(words, name), places)
     if isinstance(raw, np.ndarray):
         _check_cells(raw.shape, name)
         return replace(table, matrix=_whole_numbers(raw, table))
@@ -245,6 +263,28 @@ def _from_mapping(counts: Mapping[Any, Any]) -> "pd.DataFrame | pd.Series[Any]":
     return pd.Series(counts)
 
 
+def _from_other_library(counts: Any, name: str) -> Any:
+    """Convert a table of Polars, Arrow or the like. Having no index, it keeps labels in columns."""
+    if not hasattr(counts, "to_pandas"):
+        if any(hasattr(type(counts), x) for x in ("columns", "column_names")) or getattr(
+            getattr(counts, "dtype", None), "names", None
+        ):
+            raise TypeError(
+                f"{name} is a {type(counts).__name__}, whose words would be matched by position. "
+                "Make it a pandas DataFrame first, as with .collect() or .compute()."
+            )
+        return counts
+    frame = counts.to_pandas()
+    if not isinstance(frame, pd.DataFrame) or not isinstance(frame.index, pd.RangeIndex):
+        return frame
+    labels = [column for column, dtype in frame.dtypes.items() if dtype.kind == "O"]
+    if labels != list(frame.columns[: len(labels)]):
+        return frame  # Text among the counts is a fault, which is named later.
+    if "work" in labels and list(frame.columns[len(labels) :][:1]) == ["unit"]:
+        labels.append("unit")
+    return frame.set_index(labels) if labels else frame
+
+
 def _is_sparse(counts: object) -> bool:
     # No sparse matrix exists until scipy.sparse is imported, and importing it is slow.
     sparse = sys.modules.get("scipy.sparse")
@@ -285,7 +325,7 @@ def _check_first_word(counts: pd.DataFrame, name: str) -> None:
 
 def _check_cells(shape: tuple[int, ...], name: str) -> None:
     remedy = "Keep fewer words, or work through the texts in batches."
-    check_limit(shape[0] * shape[1], MAX_CELLS, f"cells in {name}", remedy)
+    check_memory(shape[0] * shape[1], name, remedy)
 
 
 def _whole_numbers(cells: NDArray[Any], table: Table) -> Ints:

@@ -1,7 +1,8 @@
-"""Row labels: their natural order, and indexes that take ``.loc`` without a warning."""
+"""The labels of rows and words: their spelling and order, and indexes that take ``.loc``."""
 
 import re
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,37 @@ import pandas as pd
 
 from mixalot.common.counts import Labels
 from mixalot.core.arrays import Ints
+
+
+def tidy_labels(cells: Iterable[Any]) -> list[Any]:
+    """Give integers if all the labels are such, and otherwise strings, composed and trimmed."""
+    trimmed = [unicodedata.normalize("NFC", str(cell)).strip() for cell in cells]
+    if all(re.fullmatch(r"0|[1-9][0-9]{0,17}", label) for label in trimmed):
+        return [int(label) for label in trimmed]
+    return trimmed
+
+
+def tidy_words(cells: Iterable[Any]) -> list[Any]:
+    """As `tidy_labels`, but runs of characters keep their spaces, and stylo's spelling is undone.
+
+    >>> tidy_words(["don^t", "to^day"]), tidy_words(["o f  ", "  t h"])
+    (["don't", 'to-day'], ['of ', ' th'])
+    """
+    words = [unicodedata.normalize("NFC", str(cell)) for cell in cells]
+    width = max(map(len, words), default=0)
+    if width > 2 and all(re.fullmatch(r".(?: .)* ?", word) for word in words):
+        return [word.ljust(width)[::2] for word in words]  # Last spaces may have been trimmed.
+    lengths = {sum(unicodedata.category(c)[0] != "M" for c in word) for word in words}
+    padded = {word != word.strip() for word in words}
+    return words if len(lengths) == 1 and len(padded) == 2 else tidy_labels(map(from_stylo, words))
+
+
+def from_stylo(word: str) -> str:
+    """Put back the apostrophe of a contraction, or the hyphen, for which stylo writes ``^``."""
+    if "^" not in word:
+        return word
+    word = re.sub(r"(?<=\w)\^(?=(?:[tsdm]|ll|ve|re|em|im)\b)", "'", word)
+    return re.sub(r"(?<=\w)\^(?=\w)", "-", word)
 
 
 def natural_key(label: Any) -> tuple[list[Any], str]:

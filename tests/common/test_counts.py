@@ -1,5 +1,7 @@
 import numpy as np
 import pandas as pd
+import polars as pl
+import pyarrow as pa
 import pytest
 from scipy import sparse
 
@@ -76,6 +78,22 @@ def test_a_word_with_the_name_of_a_level_is_counted():
 def test_a_mapping_of_texts_is_a_table():
     table = as_table({"x": pd.Series({"a": 2, "b": 1}), "y": {"b": 4, "a": 3}}, "texts")
     assert (table.rows.tolist(), table.values.tolist()) == (["x", "y"], [[2, 1], [3, 4]])
+
+
+@pytest.mark.parametrize("frame", [pl.DataFrame, pa.table, pa.record_batch])
+def test_other_libraries_tables_are_matched_by_label(frame):
+    tables = as_tables({"x": frame({"a": [1], "b": [2]}), "y": frame({"b": [4], "a": [3]})}, "r")
+    assert [table.values.tolist() for table in tables.values()] == [[[1, 2]], [[3, 4]]]
+    table = as_table(frame({"author": ["A"], "work": ["x"], "unit": [1], "by": [7]}), "texts")
+    assert (table.rows.tolist(), table.words.tolist()) == ([("A", "x", 1)], ["by"])
+    with pytest.raises(ValueError, match="str where a count belongs"):
+        as_table(frame({"a": [1], "b": ["2?"]}), "texts")
+
+
+@pytest.mark.parametrize("counts", [pl.LazyFrame({"a": [1]}), np.zeros(2, [("a", int)])])
+def test_labels_that_cannot_be_read_are_not_dropped(counts):
+    with pytest.raises(TypeError, match="matched by position"):
+        as_table(counts, "texts")
 
 
 def test_hands_are_aligned_by_label():

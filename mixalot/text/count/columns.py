@@ -1,20 +1,22 @@
 """The two ways to choose the columns of a count table: by a list, or by frequency.
 
-Each tallies the texts as they come, and then chooses a column for every entry of the tallies. The
-column past the last is for all that is left over.
+Each tallies the texts as they come, and then chooses a column for every entry of the tallies,
+among the features that are `spread` widely enough. The column past the last is for the rest.
 """
 
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Callable, Iterable, Iterator, Set
 from typing import Any
 
 import numpy as np
 
 from mixalot.common.counts import quoted
-from mixalot.core.arrays import Ints
+from mixalot.core.arrays import Bools, Ints
 from mixalot.text.count.features import Coder
 from mixalot.text.count.tallies import Tally, join_phrases, number_rows, tally
 
 OTHER = "(other)"
+# Given the feature of each entry and the number of features, tells which survive culling.
+Spread = Callable[[Ints, int], Bools]
 
 
 class Listed:
@@ -47,8 +49,8 @@ class Listed:
             raise ValueError("words is empty. Pass a list of words, or how many to take.")
         self.ngram, self.names = ngram, list(entries.values())
         phrases = [gram for gram in entries if len(gram) > ngram]
-        self.phrases = {phrase: coder.reserve() for phrase in phrases}
-        self.known = len(coder.names)
+        self.phrases = {phrase: coder.numbers[phrase] for phrase in phrases}
+        self.known = len(coder.numbers)
         self.grams = np.array([(self.phrases[g],) if g in self.phrases else g for g in entries])
 
     def width(self) -> int:
@@ -62,10 +64,12 @@ class Listed:
         # Unlisted symbols need not be told apart.
         return tally(np.minimum(symbols, self.known), rows, self.ngram)
 
-    def choose(self, whole: Tally) -> tuple[Ints, list[Any]]:
+    def choose(self, whole: Tally, spread: Spread) -> tuple[Ints, list[Any]]:
         """Give the column of each entry, and the labels of the columns."""
-        codes, _ = number_rows(list(np.concatenate([self.grams, whole.grams]).T))
-        return np.minimum(codes[len(self.names) :], len(self.names)), self.names
+        k = len(self.names)
+        codes = np.minimum(number_rows(list(np.concatenate([self.grams, whole.grams]).T))[0][k:], k)
+        kept = np.flatnonzero(spread(codes, k + 1)[:k])
+        return _columns(kept, k + 1)[codes], [self.names[i] for i in kept]
 
 
 class MostFrequent:
@@ -82,14 +86,14 @@ class MostFrequent:
         """Count some texts."""
         return tally(symbols, rows, self.ngram)
 
-    def choose(self, whole: Tally) -> tuple[Ints, list[Any]]:
+    def choose(self, whole: Tally, spread: Spread) -> tuple[Ints, list[Any]]:
         """Give the column of each entry, and the labels of the columns."""
         codes, examples = number_rows(list(whole.grams.T))
         if not len(codes):
             raise ValueError("The texts hold nothing to count. Check for empty files.")
-        totals = np.bincount(codes, whole.counts)
-        k = min(self.most or len(totals), len(totals))
-        running = np.flatnonzero(totals >= np.partition(totals, -k)[-k])
+        totals = np.bincount(codes, whole.counts) * spread(codes, len(examples))
+        k = min(self.most or len(totals), int(np.count_nonzero(totals)))
+        running = np.flatnonzero(totals >= max(np.partition(totals, -k)[-k], 1))
         labels: list[Any] = self.coder.labels(whole.grams[examples[running]])
         lengths = self.ngram == 1 and self.coder.feature.endswith("lengths")
         if lengths:
@@ -97,6 +101,13 @@ class MostFrequent:
         chosen = sorted(zip((-totals[running]).tolist(), labels, running.tolist(), strict=True))[:k]
         if lengths:
             chosen.sort(key=lambda entry: entry[1])
-        column = np.full(len(totals), k)
-        column[[code for _, _, code in chosen]] = np.arange(k)
-        return column[codes], [label for _, label, _ in chosen]
+        columns = _columns(np.array([code for _, _, code in chosen], dtype=int), len(totals))
+        return columns[codes], [label for _, label, _ in chosen]
+
+
+def _columns(chosen: Ints, n_features: int) -> Ints:
+    if not len(chosen):
+        raise ValueError("No word occurs in so many of the texts. Lower culling=.")
+    columns = np.full(n_features, len(chosen))
+    columns[chosen] = np.arange(len(chosen))
+    return columns

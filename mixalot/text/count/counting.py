@@ -3,35 +3,34 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import chain
 from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from mixalot.common.arguments import one_of, whole_number
+from mixalot.common.arguments import one_of, probability, whole_number
 from mixalot.common.cautions import warn
-from mixalot.common.counts import MAX_CELLS, Labels, Table, quoted
+from mixalot.common.counts import Labels, Table, quoted
 from mixalot.common.loops import tracked
+from mixalot.common.places import Places
 from mixalot.core.arrays import Bools, Ints
-from mixalot.core.limits import check_limit
+from mixalot.core.limits import MAX_ARRAY_BYTES, check_memory
 from mixalot.text.count.columns import OTHER, Listed, MostFrequent
 from mixalot.text.count.features import FEATURES, Coder
-from mixalot.text.count.tallies import Tally
-from mixalot.text.count.units import REMAINDERS, Units, units_by_heading, units_by_size
+from mixalot.text.count.tallies import PART, Tally
+from mixalot.text.count.units import REMAINDERS, Unit, Units, units_by_heading, units_by_size
+from mixalot.text.gutenberg import blank_gutenberg
 from mixalot.text.labels import row_index
 
 Texts: TypeAlias = "pd.Series[Any] | Mapping[Any, str | Iterable[Any]] | Sequence[Any]"
 
-MAX_NGRAM = 20
-# In one text, in UTF-8. The second holds when characters or letters are counted.
-MAX_TEXT_BYTES = 100_000_000
-MAX_SPELT_BYTES = 40_000_000
-MAX_TEXT_TOKENS = 25_000_000
-MAX_TALLY_BYTES = 900_000_000
-
-_BATCH_CHARACTERS = 200_000
+_BATCH_CHARACTERS = 1_000_000
+_THREADS = 2  # The array work of one batch overlaps the Python of another. A third gains nothing.
+_OPENING_WORDS, _OPENING_CHARACTERS = 8, 60
 _SURELY_SEEN = 50  # Where so many listed words are expected, chance does not give none.
 
 
@@ -44,8 +43,10 @@ def count(
     heading: "str | re.Pattern[str] | None" = None,
     feature: str = "words",
     ngram: int = 1,
+    culling: float = 0,
     other: bool = False,
     strip_accents: bool = False,
+    turkish: bool = False,
     fold: bool = True,
     progress: bool = True,
 ) -> pd.DataFrame:
@@ -55,6 +56,7 @@ def count(
     ----------
     texts : Series, mapping or list
         Each text is a string, or a sequence of your own tokens, such as lemmas or tags.
+        Project Gutenberg's header and licence are not counted.
     words : list or int, optional
         The words to count, or how many of the most frequent, with ties in code-point order. By
         default, all. Entries are folded as the texts are, and those that fold alike share the
@@ -71,11 +73,16 @@ def count(
         letters are the same without spaces and apostrophes.
     ngram : int
         Count overlapping runs of this many features, each in the unit where it starts.
+    culling : float
+        Keep only the words that occur in at least this share of the texts, from 0 to 1. The most
+        frequent are chosen among those.
     other : bool
         Add a last column, ``"(other)"``, for all that is not listed. It is zero for a text that is
         plainly in another language.
     strip_accents : bool
         Remove accents and breathings from texts and word list alike.
+    turkish : bool
+        Whether the texts are Turkish or Azerbaijani, where I is the capital of ı.
     fold : bool
         False takes your own tokens exactly as spelt, for tags that differ only in case.
     progress : bool
@@ -86,6 +93,7 @@ def count(
     DataFrame
         A row per text, in the order given, and a column per word. Units add the index level
         ``unit``, numbered from 1. A text with no listed word is named in a warning.
+        The table remembers where each row lies in its text, so that results can quote the place.
 
     See Also
     --------
@@ -102,12 +110,15 @@ def count(
     index, bodies = _checked_texts(texts)
     tokens = not isinstance(bodies[0], str)
     one_of(feature, "feature", FEATURES)
-    check_limit(whole_number(ngram, "ngram"), MAX_NGRAM, "features in a run", "Lower ngram.")
+    check_memory(whole_number(ngram, "ngram") * PART, "the runs of one pass", "Lower ngram.")
+    share = probability(culling, "culling")
     if tokens and (heading is not None or feature == "sentence-lengths"):
         raise ValueError("Headings and sentences are found in running text, not in tokens.")
     if not (tokens or fold):
         raise ValueError("fold=False is for your own tokens: pass each text as a list of them.")
-    coder = Coder(feature, tokens, fold, strip_accents)
+    if not fold and (strip_accents or turkish):
+        raise ValueError("fold=False keeps tokens as spelt: leave out strip_accents and turkish.")
+    coder = Coder(feature, tokens, fold, strip_accents, turkish)
     cut = _cutter(coder, size, remainder, heading)
     columns: Listed | MostFrequent
     if isinstance(words, Iterable):
@@ -118,22 +129,20 @@ def count(
             coder, ngram, None if words is None else whole_number(words, "words")
         )
 
-    batches = _batches(tracked(bodies, "Counting", progress), coder.spelt)
-    whole, units = _tallied(map(cut, batches), columns)
-    column, names = columns.choose(whole)
-    n_rows, k = sum(map(len, units)), len(names)
-    _check_cells(n_rows, k)
-    values = np.zeros((n_rows, k + 1), dtype=np.int64)
-    np.add.at(values.reshape(-1), whole.rows * (k + 1) + column, whole.counts)
-
-    owner = np.repeat(np.arange(len(index)), [len(labels) for labels in units])
-    found, rest = (
-        np.bincount(owner, n, len(index)).astype(np.int64)
-        for n in (values[:, :k].sum(axis=1), values[:, k])
-    )
-    cut_up = np.array([len(labels) > 0 for labels in units])
+    whole, units = _tallied(list(_batches(bodies, coder.spelt)), cut, columns, progress)
+    owner = np.repeat(np.arange(len(index)), [len(own) for own in units])
+    text_of = owner[whole.rows]
+    column, names = columns.choose(whole, partial(_spread, text_of, len(index), share))
+    k, listed = len(names), column < len(names)
+    sums = np.zeros(2 * len(index), dtype=np.int64)
+    np.add.at(sums, 2 * text_of + listed, whole.counts)
+    rest, found = sums[::2], sums[1::2]
+    cut_up = np.array([len(own) > 0 for own in units])
     only_other = other & (found == 0) & (rest > 0) & ~_foreign(found, rest)
-    values[((found == 0) & ~only_other)[owner]] = 0
+    values = _zeros(len(owner), k + other)
+    kept = np.flatnonzero(((found > 0) | only_other)[text_of] if other else listed)
+    cells = whole.rows[kept] * (k + other) + column[kept]
+    np.add.at(values.reshape(-1), cells, whole.counts[kept].astype(values.dtype))
     for rows, outcome in (
         (cut_up & ~only_other, "its counts are zero"),
         (only_other, f"all its words count as {OTHER!r}, which the models take for evidence"),
@@ -141,14 +150,35 @@ def count(
         Table("texts", found[rows, None], index[rows], None).warn_if_empty(outcome)
     if not cut_up.all():
         warn(f"Shorter than size={size}, and so left out: {quoted(index[~cut_up])}.")
-    if heading is not None and any(missed := [labels == range(1) for labels in units]):
+    if heading is not None and any(missed := [own[-1].number == 0 for own in units]):
         warn(f"heading={heading!r} matches nowhere in {quoted(index[missed])}: left whole.")
     if size is not None or heading is not None:
-        index = _with_units(index, owner, np.fromiter(chain(*units), dtype=np.int64))
-    names = [*names, OTHER] if other else names
-    return pd.DataFrame(
-        values[:, : len(names)], index, pd.Index(names, name="word", tupleize_cols=False)
-    )
+        index = _with_units(index, owner, np.array([unit.number for unit in chain(*units)], int))
+    labels = pd.Index([*names, OTHER] if other else names, name="word", tupleize_cols=False)
+    counts = pd.DataFrame(values, index, labels, copy=False)
+    Places.attach(counts, _places(bodies, units))
+    return counts
+
+
+def _spread(texts: Ints, n_texts: int, share: float, features: Ints, n_features: int) -> Bools:
+    """Which features occur in `share` of the texts, given the text and feature of each entry."""
+    if not share:
+        return np.full(n_features, True)
+    users = np.bincount(pd.unique(features * n_texts + texts) // n_texts, minlength=n_features)
+    return users / n_texts >= share
+
+
+def _places(bodies: list[Any], units: list[list[Unit]]) -> pd.DataFrame:
+    rows = []
+    for body, own in zip(bodies, units, strict=True):
+        for _, word, start, stop in own:
+            head = body[start : min(stop, start + _OPENING_CHARACTERS)]
+            words = head.split() if isinstance(head, str) else list(map(str, head))
+            cut_short = start + len(head) < stop and len(words) > 1
+            opening = words[: min(_OPENING_WORDS, len(words) - cut_short)]
+            rows.append((word, start, stop, " ".join(opening)))
+    frame = pd.DataFrame(rows, columns=["word", "start", "stop", "opening"], dtype=object)
+    return frame.astype(dict.fromkeys(frame.columns[:3], np.int64))
 
 
 def _foreign(found: Ints, rest: Ints) -> Bools:
@@ -190,16 +220,18 @@ def _checked_texts(texts: Texts) -> tuple[Labels, list[Any]]:
                 f"Of {quoted(index[[0, row]])}, one is a string and one is tokens. Words found in "
                 "two ways are not comparable: pass every text in one form."
             )
-    return index, bodies
+    return index, [body if isinstance(body, str | list) else list(body) for body in bodies]
 
 
 def _batches(texts: Iterable[Any], spelt: bool) -> Iterator[list[Any]]:
     """Hand out a long text alone, and short ones together, so that each pass is worth its cost."""
     batch, held = [], 0
     for text in texts:
-        batch.append(text if isinstance(text, str) else list(text))
-        _check_length(batch[-1], spelt)
-        held += len(batch[-1])
+        batch.append(blank_gutenberg(text) if isinstance(text, str) else text)
+        # The working cells for a byte, or for a token of some five bytes.
+        size = len(text.encode(errors="surrogatepass")) if isinstance(text, str) else 5 * len(text)
+        check_memory(size * (3 if spelt else 1), "the arrays for one text", "Split it into parts.")
+        held += len(text)
         if held >= _BATCH_CHARACTERS:
             yield batch
             batch, held = [], 0
@@ -207,41 +239,57 @@ def _batches(texts: Iterable[Any], spelt: bool) -> Iterator[list[Any]]:
         yield batch
 
 
-def _check_length(text: str | list[Any], spelt: bool) -> None:
-    remedy = "Split it into parts."
-    if isinstance(text, list):
-        limit = MAX_TEXT_TOKENS // 5 if spelt else MAX_TEXT_TOKENS  # Some five characters a token.
-        check_limit(len(text), limit, "tokens in one text", remedy)
-    else:
-        limit = MAX_SPELT_BYTES if spelt else MAX_TEXT_BYTES
-        check_limit(len(text.encode(errors="surrogatepass")), limit, "bytes in one text", remedy)
-
-
-def _tallied(batches: Iterable[Units], columns: Listed | MostFrequent) -> tuple[Tally, list[range]]:
+def _tallied(
+    batches: list[list[Any]],
+    cut: Callable[[Sequence[Any]], Units],
+    columns: Listed | MostFrequent,
+    progress: bool,
+) -> tuple[Tally, list[list[Unit]]]:
     """Tally all the texts and list the units of each, stopping as soon as a limit is passed."""
-    tallies, units, n_rows, held = [], [], 0, 0
-    for symbols, rows, labels in batches:
-        rows += n_rows
-        units += labels
-        n_rows += sum(map(len, labels))
-        _check_cells(n_rows, columns.width())
+    remedy = "Lower ngram=, raise size=, or count fewer texts at a time."
+
+    def tally(batch: list[Any]) -> tuple[list[Tally], list[list[Unit]]]:
+        symbols, rows, units = cut(batch)
+        parts = []
         for part in columns.tally(symbols, rows):
-            tallies.append(part)
-            held += sum(array.nbytes for array in part)
-            remedy = "Lower ngram=, raise size=, or count fewer texts at a time."
-            check_limit(held, MAX_TALLY_BYTES, "bytes of running tallies", remedy)
+            parts.append(part)
+            sizes.append(sum(array.nbytes for array in part) // 8)
+            check_memory(sum(sizes), "the running tallies", remedy)
+        return parts, units
+
+    tallies, units, n_rows = [], [], 0
+    sizes: list[int] = []
+    longest = max(len(batch[-1]) for batch in batches)
+    pool = ThreadPoolExecutor(_THREADS)
+    # Two huge texts at once would double the memory that the budget allows for.
+    run = pool.map if len(batches) > 1 and longest < MAX_ARRAY_BYTES // 100 else map
+    try:
+        for parts, own in tracked(run(tally, batches), "Counting", progress, len(batches)):
+            tallies += [part._replace(rows=part.rows + n_rows) for part in parts]
+            units += own
+            n_rows += sum(map(len, own))
+            _check_cells(n_rows, columns.width())
+    finally:
+        pool.shutdown(cancel_futures=True)
     return Tally(*map(np.concatenate, zip(*tallies, strict=True))), units
 
 
 def _check_cells(n_rows: int, k: int) -> None:
-    check_limit(n_rows * k, MAX_CELLS, "cells of counts", "Pass fewer words=, or a larger size=.")
+    check_memory(n_rows * k / 2, "the table of counts", "Pass fewer words=, or a larger size=.")
+
+
+def _zeros(n_rows: int, k: int) -> NDArray[Any]:
+    """An empty table. One too large for the budget fits it in cells of half the size."""
+    _check_cells(n_rows, k)
+    return np.zeros((n_rows, k), dtype=np.int64 if 8 * n_rows * k <= MAX_ARRAY_BYTES else np.int32)
 
 
 def _cutter(
     coder: Coder, size: int | None, remainder: str, heading: "str | re.Pattern[str] | None"
 ) -> Callable[[Sequence[Any]], Units]:
     """Choose how a text is cut into units."""
-    one_of(remainder, "remainder", REMAINDERS)
+    if one_of(remainder, "remainder", REMAINDERS) and size is None:
+        raise ValueError(f"remainder={remainder!r} is for units of one size. Pass size= too.")
     if heading is None:
         if size is None:
             return partial(units_by_size, coder, size=2**62, remainder="keep")

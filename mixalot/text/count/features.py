@@ -1,18 +1,20 @@
 """A text as an array of numbered symbols: its words, its characters, or their lengths."""
 
-from array import array
-from collections.abc import Iterable, Sequence
-from functools import cache
-from itertools import chain
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain, count, pairwise
 from numbers import Integral
+from threading import Lock
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from mixalot.core.arrays import Ints
-from mixalot.text.count.pieces import LONGEST_REPEATED, Pieces, pieces_of
-from mixalot.text.count.tokens import UNSPACED, fold, pattern, tokenise, tokenise_each
+from mixalot.text.count.pieces import Pieces, pieces_of, runs
+from mixalot.text.count.tokens import UNSPACED, fold, mend, pattern, tokenise, tokenise_each
+from mixalot.text.labels import from_stylo
 
 FEATURES = ("words", "characters", "letters", "word-lengths", "sentence-lengths")
 
@@ -23,57 +25,52 @@ _SENTENCE_END = (
 )
 # One of these follows every word that is spelt out. A joint, in unspaced script, is never counted.
 _SPACE, _JOINT = 1, 2
+_REMEMBERED_SYMBOLS = 4_000_000  # Lines of unspaced script never come again, and would pile up.
 
 
 class Stream(NamedTuple):
     """The symbols of several texts, in order."""
 
     symbols: Ints
-    places: Ints  # The running word in which each symbol starts.
+    words: Ints  # The running word in which each symbol starts.
     edges: Ints  # The first running word of each text, and then the number of words.
+    locate: Callable[[Ints], Ints]  # Where these running words start in the joined texts.
 
 
 class Coder:
     """Numbers the symbols of one kind of feature, alike in every text and in the word list.
 
-    Parameters
-    ----------
-    feature : str
-        One of `FEATURES`.
-    tokens : bool
-        Whether the texts are the user's own tokens, which are never split.
-    folded : bool
-        Whether those tokens are folded.
-    strip_accents : bool
-        As in `tokenise`.
+    The texts may be the user's own `tokens`, which are never split, and are `folded` or not.
+    Several threads may read at once.
     """
 
-    def __init__(self, feature: str, tokens: bool, folded: bool, strip_accents: bool) -> None:
-        self.feature, self.tokens = feature, tokens
-        self.folded, self.strip_accents = folded, strip_accents
+    def __init__(
+        self, feature: str, tokens: bool, folded: bool, strip_accents: bool, turkish: bool
+    ) -> None:
+        self.feature, self.tokens, self.folded = feature, tokens, folded
+        self.strip_accents, self.turkish = strip_accents, turkish
         self.spelt = feature in ("characters", "letters")
-        self.names = ["", " ", "\0"]  # The first is the end of a text.
-        self._numbers = {" ": _SPACE, "\0": _JOINT}
-        self._packed: dict[Any, bytes] = {}
-        self._pack_word = cache(self._symbols_of)
+        self.numbers = _numbering(None, " ", "\0")  # The first is the end of a text.
+        self._lock = Lock()
+        self._forget_pieces()
 
     @property
     def n_symbols(self) -> int:
         """How many different words, characters or lengths have been met."""
-        return len(self.names) - 1 - _JOINT
+        return len(self.numbers) - 1 - _JOINT
 
     def read(self, texts: Sequence[Any]) -> Stream:
         """Turn texts, or lists of tokens, into symbols."""
-        if self.feature == "sentence-lengths":
-            return self._read_sentences(texts)
-        symbols, edges = self._encode(texts)
-        if not self.spelt:
-            return Stream(symbols, np.arange(len(symbols)), edges)
-        ends = symbols <= _JOINT
-        places = np.concatenate([[0], ends.cumsum()])
-        kept = ~ends if self.feature == "letters" else symbols != _JOINT
-        kept[edges[edges > 0] - 1] = False
-        return Stream(symbols[kept], places[:-1][kept], places[edges])
+        if self.feature != "sentence-lengths":
+            return self._read(texts)
+        ends = [[0, *(m.end() for m in pattern(_SENTENCE_END).finditer(t)), len(t)] for t in texts]
+        _, _, edges, locate = self._read(
+            [text[a:b] for text, own in zip(texts, ends, strict=True) for a, b in pairwise(own)]
+        )
+        lengths, borders = np.diff(edges), np.cumsum([0, *(len(own) - 1 for own in ends)])
+        with self._lock:
+            symbols = self._number(map(str, lengths[lengths > 0].tolist()))
+        return Stream(symbols, edges[:-1][lengths > 0], edges[borders], locate)
 
     def parse(self, entry: Any, ngram: int) -> tuple[int, ...]:
         """Turn an entry of a word list into the symbols that it stands for."""
@@ -90,88 +87,105 @@ class Coder:
         elif pattern(r"[\d*&]").search(text):
             return ()  # "1st" must not count "st", nor "th*" count "th".
         else:
-            names = tokenise(text, strip_accents=self.strip_accents)
-        return tuple(self._number(names))
-
-    def reserve(self) -> int:
-        """Set aside a symbol that no text holds."""
-        self.names.append("")
-        return len(self.names) - 1
+            names = tokenise(
+                from_stylo(text), strip_accents=self.strip_accents, turkish=self.turkish
+            )
+        return tuple(self._number(names).tolist())
 
     def labels(self, grams: Ints) -> list[str]:
         """Write out each row of symbols."""
-        names = list(self.names)
+        names = list(self.numbers)
         if self.tokens and self.feature == "words":
             # A tag such as NOUN keeps its capitals, unless it also occurs without them.
-            for token in sorted(map(str, self._packed), reverse=True):
-                if (name := self._fold(token)) not in self._packed:
-                    names[self._numbers[name]] = token
+            for token in sorted(map(str, self._pieces), reverse=True):
+                if (name := self._fold(token)) not in self._pieces:
+                    names[self.numbers[name]] = token
         separator = "" if self.spelt else " "
         return [separator.join([names[symbol] for symbol in gram]) for gram in grams.tolist()]
 
-    def _read_sentences(self, texts: Sequence[str]) -> Stream:
-        sentences = [pattern(_SENTENCE_END).split(text) for text in texts]
-        _, edges = self._encode(list(chain.from_iterable(sentences)))
-        lengths = np.diff(edges)
-        symbols = np.array(self._number(map(str, lengths[lengths > 0].tolist())), dtype=np.int64)
-        return Stream(symbols, edges[:-1][lengths > 0], edges[np.cumsum([0, *map(len, sentences)])])
-
-    def _encode(self, texts: Sequence[Any]) -> tuple[Ints, Ints]:
-        """The symbols of all the texts, and the position at which each text starts or ends."""
-        distinct, codes, edges = _pieces_of_tokens(texts) if self.tokens else pieces_of(texts)
-        packed = self._pack(distinct)
-        table = np.frombuffer(b"".join(packed), dtype=np.int64)
-        sizes = np.fromiter(map(len, packed), dtype=np.int64) // table.itemsize
-        offsets = sizes.cumsum() - sizes
-        sizes = sizes[codes]
-        starts = np.concatenate([[0], sizes.cumsum()])
-        sources = np.repeat(offsets[codes] - starts[:-1], sizes)
-        sources += np.arange(len(sources))
-        return table[sources], starts[edges]
-
-    def _pack(self, pieces: list[Any]) -> list[bytes]:
-        """The symbols of each piece or token, as the bytes of an array."""
-        known = self._packed
-        new = [piece for piece in pieces if piece not in known]
-        found: Iterable[list[str]]  # Lazy: many live lists would wake the garbage collector.
+    def _read(self, texts: Sequence[Any]) -> Stream:
         if self.tokens:
-            found = ([self._fold(str(token))] for token in new)
+            pieces = _pieces_of_tokens(texts)
         else:
-            plain = [piece for piece in new if piece.isalpha()]
-            rest = [piece for piece in new if not piece.isalpha()]
-            decoded = [piece.decode(errors="surrogatepass") for piece in rest]
-            whole = ([word.decode()] for word in plain)
-            found = chain(whole, tokenise_each(decoded, self.strip_accents))
-            new = plain + rest
-        for piece, words in zip(new, found, strict=True):
-            known[piece] = b"".join(map(self._pack_word, words))
-        packed = list(map(known.__getitem__, pieces))
-        for piece in () if self.tokens else new:
-            if len(piece) > LONGEST_REPEATED:
-                del known[piece]
-        return packed
-
-    def _symbols_of(self, word: str) -> bytes:
-        letters = word.replace("'", "")
-        names: Sequence[str]
+            pieces = pieces_of([mend(text, self.turkish) for text in texts])
+        with self._lock:
+            known = self._learn(pieces.distinct)
+            table, offsets, sizes = self._table, self._offsets[known], np.diff(self._offsets)[known]
+        sizes = sizes[pieces.codes]
+        symbols = table[runs(offsets[pieces.codes], sizes)]
+        firsts = np.concatenate([[0], sizes.cumsum()])  # Each piece's first symbol, or else word.
+        words = np.arange(len(symbols))
         if self.spelt:
-            end = "\0" if not self.tokens and pattern(UNSPACED).match(word) else " "
-            names = _characters((letters if self.feature == "letters" else word) + end)
+            ends = symbols <= _JOINT
+            kept = ~ends if self.feature == "letters" else symbols != _JOINT
+            kept[firsts[pieces.edges][firsts[pieces.edges] > 0] - 1] = False
+            words = np.concatenate([[0], ends.cumsum()])
+            symbols, words, firsts = symbols[kept], words[:-1][kept], words[firsts]
+
+        def locate(wanted: Ints) -> Ints:
+            which = firsts.searchsorted(wanted, "right") - 1
+            found, passed = pieces.locate(which), wanted - firsts[which]
+            for i in np.flatnonzero(passed):
+                found[i] += _start_of_word(pieces.distinct[pieces.codes[which[i]]], passed[i])
+            return found
+
+        return Stream(symbols, words, firsts[pieces.edges], locate)
+
+    def _forget_pieces(self) -> None:
+        # The symbols of all the pieces met so far, and where each piece's symbols start.
+        self._pieces, self._table, self._offsets = _numbering(), np.zeros(0, int), np.zeros(1, int)
+
+    def _learn(self, pieces: list[Any]) -> Ints:
+        """Number the pieces, and add the symbols of the new ones to the table."""
+        if len(self._table) > _REMEMBERED_SYMBOLS and not self.tokens:
+            self._forget_pieces()
+        numbers = np.fromiter(map(self._pieces.__getitem__, pieces), np.int64, len(pieces))
+        new = [pieces[i] for i in np.flatnonzero(numbers >= len(self._offsets) - 1).tolist()]
+        new = list(dict.fromkeys(new))  # A long piece is listed each time it comes.
+        # Tuples of strings, unlike lists, are soon ignored by the garbage collector.
+        found: list[Sequence[str]]
+        if self.tokens:
+            found = [(self._fold(str(token)),) for token in new]
         else:
-            names = [word if self.feature == "words" else str(len(_characters(letters)))]
-        return array("q", self._number(names)).tobytes()
+            found = list(zip(new))
+            odd = [i for i, piece in enumerate(new) if not (piece.isalpha() and piece.isascii())]
+            split = tokenise_each([new[i] for i in odd], self.strip_accents)
+            for i, words in zip(odd, split, strict=True):
+                found[i] = tuple(words)
+        if self.feature != "words":
+            found = [tuple(chain.from_iterable(map(self._spell, words))) for words in found]
+        sizes = np.fromiter(map(len, found), np.int64)
+        self._offsets = np.append(self._offsets, len(self._table) + sizes.cumsum())
+        self._table = np.append(self._table, self._number(chain.from_iterable(found)))
+        return numbers
+
+    def _spell(self, word: str) -> Sequence[str]:
+        letters = word.replace("'", "")
+        if not self.spelt:
+            return [str(len(_characters(letters)))]
+        end = "\0" if not self.tokens and pattern(UNSPACED).match(word) else " "
+        return _characters((letters if self.feature == "letters" else word) + end)
 
     def _fold(self, token: str) -> str:
-        return fold(token, strip_accents=self.strip_accents) if self.folded else token
+        if not self.folded:
+            return token
+        return fold(mend(token, True) if self.turkish else token, strip_accents=self.strip_accents)
 
-    def _number(self, names: Iterable[str]) -> list[int]:
-        numbers = []
-        for name in names:
-            if name not in self._numbers:
-                self._numbers[name] = len(self.names)
-                self.names.append(name)
-            numbers.append(self._numbers[name])
-        return numbers
+    def _number(self, names: Iterable[str]) -> Ints:
+        return np.fromiter(map(self.numbers.__getitem__, names), np.int64)
+
+
+def _numbering(*first: Any) -> dict[Any, int]:
+    """A mapping that gives each new key the next number."""
+    return defaultdict(count(len(first)).__next__, zip(first, count()))
+
+
+def _start_of_word(piece: str, n: int) -> int:
+    """Where a word starts in a piece that holds `n` others before it."""
+    before = len("".join(tokenise(piece)[:n]))
+    return bisect_right(
+        range(1, len(piece)), before, key=lambda i: len("".join(tokenise(piece[:i])))
+    )
 
 
 def _pieces_of_tokens(texts: Sequence[Sequence[Any]]) -> Pieces:
@@ -182,7 +196,8 @@ def _pieces_of_tokens(texts: Sequence[Sequence[Any]]) -> Pieces:
         raise TypeError(f"Each text must be one flat list of tokens ({error}).") from None
     if (codes < 0).any():
         raise ValueError("Some tokens are missing (None or NaN). Drop them, or give them a name.")
-    return Pieces(distinct.tolist(), codes.astype(np.int64), np.cumsum([0, *map(len, texts)]))
+    edges = np.cumsum([0, *map(len, texts)])
+    return Pieces(distinct.tolist(), codes.astype(np.int64), edges, np.copy)
 
 
 def _characters(word: str) -> Sequence[str]:

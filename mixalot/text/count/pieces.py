@@ -5,17 +5,16 @@ costs little however many rules it has. No string is made for any of the repeats
 """
 
 import string
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from mixalot.core.arrays import Ints
 from mixalot.text.count.tallies import number_rows
-from mixalot.text.count.tokens import join_broken_words
 
 # A longer piece is most likely a line of unspaced script, and will not come again.
-LONGEST_REPEATED = 48
+_LONGEST_REPEATED = 48
 
 _INSIDE_WORDS = (string.ascii_letters + "'`_[]").encode() + bytes(range(128, 256))
 _TO_PIECES = bytes(byte if byte in _INSIDE_WORDS else 0 for byte in range(256)).lower()
@@ -29,17 +28,19 @@ class Pieces(NamedTuple):
     distinct: list[Any]
     codes: Ints  # The position of each piece in `distinct`.
     edges: Ints  # The first piece of each text, and then the number of pieces.
+    locate: Callable[[Ints], Ints]  # Where the pieces of these numbers start in the joined texts.
 
 
 def pieces_of(texts: Sequence[str]) -> Pieces:
     """Cut `texts` at every ASCII character that cannot be part of a word.
 
-    >>> pieces_of(["To be, or", "to be"])
-    Pieces(distinct=[b'to', b'be', b'or'], codes=array([0, 1, 2, 0, 1]), edges=array([0, 3, 5]))
+    >>> pieces_of(["To be, or", "to be"])[:3]
+    (['to', 'be', 'or'], array([0, 1, 2, 0, 1]), array([0, 3, 5]))
     """
-    encoded = [join_broken_words(text).encode(errors="surrogatepass") for text in texts]
+    encoded = [text.encode(errors="surrogatepass") for text in texts]
     data = b"\0".join([b"", *encoded, bytes(8)]).translate(_TO_PIECES)
-    inside = np.frombuffer(data, dtype=np.uint8) != 0
+    octets = np.frombuffer(data, dtype=np.uint8)
+    inside = octets != 0
     changes = np.flatnonzero(inside[1:] != inside[:-1])
     starts, lengths = changes[::2] + 1, changes[1::2] - changes[::2]
     # The eight bytes from each position on.
@@ -54,7 +55,7 @@ def pieces_of(texts: Sequence[str]) -> Pieces:
     # take negative keys that nothing else has.
     keys = bytes_from(0, slice(None))
     longer, offset = np.flatnonzero(lengths > _STEP), _STEP
-    while len(longer) and offset < LONGEST_REPEATED:
+    while len(longer) and offset < _LONGEST_REPEATED:
         so_far, following = (
             number_rows([x])[0] for x in (keys[longer], bytes_from(offset, longer))
         )
@@ -63,8 +64,23 @@ def pieces_of(texts: Sequence[str]) -> Pieces:
         longer = longer[lengths[longer] > offset]
     keys[longer] = -(offset * len(keys) + longer)
     codes, examples = number_rows([keys])
-    spans = zip(
-        starts[examples].tolist(), (starts[examples] + lengths[examples]).tolist(), strict=True
-    )
-    borders = np.cumsum([0, *(len(text) + 1 for text in encoded)])
-    return Pieces([data[start:end] for start, end in spans], codes, starts.searchsorted(borders))
+    spelt = octets[runs(starts[examples], lengths[examples] + 1)].tobytes()
+    edges = starts.searchsorted(np.cumsum([0, *(len(text) + 1 for text in encoded)]))
+
+    def locate(pieces: Ints) -> Ints:
+        # A character's bytes after its first, and the NUL before each text, are not in the texts.
+        extra = np.flatnonzero(octets[: starts[pieces].max(initial=0)] >> 6 == 0b10)
+        return (
+            starts[pieces]
+            - extra.searchsorted(starts[pieces])
+            - edges.searchsorted(pieces, "right")
+        )
+
+    return Pieces(spelt.decode(errors="surrogatepass").split("\0")[:-1], codes, edges, locate)
+
+
+def runs(starts: Ints, lengths: Ints) -> Ints:
+    """The positions from each start on, for its length, in one array."""
+    positions = np.repeat(starts - lengths.cumsum() + lengths, lengths)
+    positions += np.arange(len(positions))
+    return positions

@@ -1,15 +1,18 @@
 """Counts of runs of numbered symbols, by unit. Arrays in, arrays out."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from mixalot.core.arrays import Ints
 
 END = 0  # The symbol after each text, which no run may cross.
-_PART = 500_000
+PART = 500_000
+# Odd, so that multiplying keeps keys distinct. It spreads them over pandas' hash table.
+_SCATTER = np.int64(0x1E3779B97F4A7C15)
 
 
 class Tally(NamedTuple):
@@ -31,7 +34,7 @@ def number_rows(columns: Sequence[Ints]) -> tuple[Ints, Ints]:
         if (int(keys.max(initial=0)) + 1) * base >= 2**63:
             keys = pd.factorize(keys)[0]
         keys = keys * np.int64(base) + column
-    codes, distinct = pd.factorize(keys, size_hint=1024)
+    codes, distinct = pd.factorize(keys * _SCATTER, size_hint=min(len(keys) // 4, 2**16) + 1)
     examples = np.empty(len(distinct), dtype=np.int64)
     examples[codes] = np.arange(len(codes))
     return codes.astype(np.int64, copy=False), examples
@@ -39,12 +42,17 @@ def number_rows(columns: Sequence[Ints]) -> tuple[Ints, Ints]:
 
 def tally(symbols: Ints, rows: Ints, ngram: int) -> Iterator[Tally]:
     """Count each run of `ngram` symbols in the row where it starts, a part at a time."""
-    for start in range(0, len(symbols), _PART):
-        part = slice(start, start + _PART + ngram - 1)
+    for start in range(0, len(symbols), PART):
+        part = slice(start, start + PART + ngram - 1)
         yield _tally_part(symbols[part], rows[part], ngram)
 
 
 def _tally_part(symbols: Ints, rows: Ints, ngram: int) -> Tally:
+    if ngram == 1:  # Sorting is several times faster than hashing, where one key says it all.
+        bits = int(symbols.max()).bit_length()
+        keys, counts = np.unique(rows << bits | symbols, return_counts=True)
+        words: NDArray[Any] = (keys & (1 << bits) - 1).astype(np.int32)
+        return Tally(keys[words != END] >> bits, words[words != END, None], counts[words != END])
     starts = max(len(symbols) - ngram + 1, 0)
     codes, examples = number_rows([rows[:starts], *(symbols[i:][:starts] for i in range(ngram))])
     grams = symbols[examples[:, None] + np.arange(ngram)].astype(np.int32)

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING
 
+from mixalot.text.gutenberg import blank_gutenberg
+
 if TYPE_CHECKING:
     from regex import Pattern
 
@@ -29,12 +31,15 @@ _DROPPED = r"[\p{Default_Ignorable_Code_Point}[\p{Hebrew}&&\p{M}]\u064b-\u0652\u
 UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Line_Break=Complex_Context}ー]"
 _LETTER = rf"[\p{{L}}--{UNSPACED}]"
 _RUN = rf"{_LETTER}[{_LETTER}\p{{M}}]*"
-# French and Italian words that lose their vowel, and the space, before another vowel.
+_VOWEL = "[aeiouàáâäèéêëìíîïòóôöùúûü]"
+# French, Italian and Catalan words lose their vowel, and the space, before another vowel. Any
+# Italian word may, so the rule is general, less English th'other, let'em and for'ard.
 _ELIDED = (
-    r"[cdjlmnst]|(?:jus|lors|puis|quoi)?qu|(?:a|da|de|ne|su|que)ll|un|quest|(?:an)?ch|dov|senz|tutt"
-)
+    r"(?:[cdjlmnst]|(?:jus|lors|puis|quoi)?qu)(?='(?:[yh]|{vowel}))"
+    r"|(?!entr')[a-z]*(?:[bcdfglmnprstvz]|ch)(?='(?!(?:e[emr]?|en|a?rd)\b)(?:h[ao]|{vowel}))"
+).replace("{vowel}", _VOWEL)
 _WORD = (
-    rf"(?:{_ELIDED})(?='[aeiouyhàâäèéêëìîïòôöùûü])"
+    rf"{_ELIDED}"
     rf"|{_RUN}(?:(?<!\p{{Greek}}\p{{M}}*)'{_RUN})*"
     rf"|[\p{{L}}&&{UNSPACED}]\p{{M}}*"
 )
@@ -46,6 +51,15 @@ _ITALICS = (
 # An editor's brackets round the letters that were restored or doubted: τ[ο]ῦ, qu⟨a⟩e.
 _BRACKET = r"[\[\]⟨⟩⟦⟧\u2329\u232a\u3008\u3009]"
 _BRACKETS = rf"{_BRACKET}(?<=[\p{{L}}\p{{M}}].){_BRACKET}*+(?=[\p{{L}}\p{{M}}])"
+# What follows a hyphen that breaks a word: the line's end, and more letters in the same case.
+_BREAK = r"[ \t]*(?:\r\n?|\n)[ \t\f]*"
+_BROKEN = {
+    **dict.fromkeys(
+        "-‐¬⸗",
+        rf"(?<=[\p{{L}}\p{{M}}].)(?:{_BREAK}(?=\p{{Ll}})|(?<=\p{{Lu}}.){_BREAK}(?=\p{{Lu}}{{2}}))",
+    ),
+    "\N{SOFT HYPHEN}": r"[ \t]*[\r\n]\s*",
+}
 
 _GREEK_WORDS = r"[α-ω][α-ω\p{M}]*(?:[ \0]+[α-ω][α-ω\p{M}]*){0,999}"
 # In decomposed Greek: U+0300 grave, U+0301 acute, U+0342 circumflex, U+0313 smooth breathing.
@@ -74,7 +88,7 @@ def pattern(source: str) -> "Pattern[str]":
     return regex.compile(source, regex.VERSION1)
 
 
-def tokenise(text: str, *, strip_accents: bool = False) -> list[str]:
+def tokenise(text: str, *, strip_accents: bool = False, turkish: bool = False) -> list[str]:
     """Split `text` into folded words, exactly as `count` does.
 
     A word is a run of letters with their combining marks, and of apostrophes between them. In a
@@ -87,6 +101,8 @@ def tokenise(text: str, *, strip_accents: bool = False) -> list[str]:
     strip_accents : bool
         Whether to remove accents, breathings and the iota subscript. The vowel signs of Indic
         scripts are not accents, and stay.
+    turkish : bool
+        Whether the capital I is that of ı, and an apostrophe only sets off a suffix.
 
     Examples
     --------
@@ -95,7 +111,9 @@ def tokenise(text: str, *, strip_accents: bool = False) -> list[str]:
     >>> tokenise("Καὶ ἄνθρωπόϲ τιϲ") == tokenise("καί ἄνθρωπος τις")
     True
     """
-    return pattern(_WORD).findall(_prepared(join_broken_words(text), strip_accents))
+    return next(
+        tokenise_each([mend(blank_gutenberg(text), turkish).replace("\0", " ")], strip_accents)
+    )
 
 
 def tokenise_each(pieces: list[str], strip_accents: bool) -> Iterator[list[str]]:
@@ -112,9 +130,18 @@ def _prepared(text: str, strip_accents: bool) -> str:
     return text
 
 
-def join_broken_words(text: str) -> str:
-    """Close up the words that a soft hyphen breaks over two lines."""
-    return pattern(r"\xad[ \t]*[\r\n]\s*").sub("", text) if "\xad" in text else text
+def mend(text: str, turkish: bool) -> str:
+    """Close up the words that a line's end breaks, and settle Turkish spelling.
+
+    Every character keeps its place: what must go becomes a soft hyphen, which folds to nothing.
+    """
+    for hyphen, rest in _BROKEN.items():
+        if hyphen in text:
+            text = pattern(hyphen + rest).sub(lambda match: "\xad" * len(match[0]), text)
+    if turkish:
+        text = pattern(r"(?<=[\p{L}\p{M}])['’](?=\p{L})").sub("\xad", text)
+        text = pattern(r"I(?!\p{M})").sub("ı", text)
+    return text
 
 
 def fold(text: str, *, strip_accents: bool = False) -> str:

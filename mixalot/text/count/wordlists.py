@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from mixalot.text.labels import tidy_words
 from mixalot.text.read.files import PathLike, read_text
 
 __all__ = ["KOINE_GREEK", "MOSTELLER_WALLACE", "STOP_WORDS", "read"]
@@ -11,6 +12,8 @@ __all__ = ["KOINE_GREEK", "MOSTELLER_WALLACE", "STOP_WORDS", "read"]
 def read(path: PathLike, *, encoding: str = "utf-8") -> list[str]:
     r"""Read a file of one word to a line. A ``#`` starts a comment, and blank lines are skipped.
 
+    stylo's ``wordlist.txt`` is read too, with its contractions and runs of characters.
+
     Examples
     --------
     >>> path = getfixture("tmp_path") / "markers.txt"
@@ -18,8 +21,8 @@ def read(path: PathLike, *, encoding: str = "utf-8") -> list[str]:
     >>> read(path)
     ['upon', 'whilst']
     """
-    lines = read_text(path, encoding).splitlines()
-    words = [word for line in lines if (word := line.partition("#")[0].strip())]
+    lines = [line.partition("#")[0] for line in read_text(path, encoding).splitlines()]
+    words = [str(word) for word in tidy_words(filter(str.strip, lines))]
     if not words:
         raise ValueError(f"{path} lists no words. Put one on each line.")
     if crowded := [word for word in words if re.search(r"\w.*[,;\t]", word)]:

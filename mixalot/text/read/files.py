@@ -9,6 +9,7 @@ import pandas as pd
 
 from mixalot.common.cautions import warn
 from mixalot.common.counts import quoted
+from mixalot.text.gutenberg import blank_gutenberg
 from mixalot.text.labels import natural_key, row_index
 
 PathLike: TypeAlias = "str | os.PathLike[str]"
@@ -72,7 +73,7 @@ def read_corpus(folder: PathLike, *, encoding: str = "utf-8") -> "pd.Series[str]
     if skipped:
         warn(f"Only .txt files are read. Left out: {quoted(skipped)}.")
     labels = sorted(files, key=lambda label: [natural_key(part) for part in label])
-    texts = [read_text(files[label], encoding) for label in labels]
+    texts = [blank_gutenberg(read_text(files[label], encoding)) for label in labels]
     return pd.Series(texts, row_index(list(zip(*labels, strict=True)), ["author", "work"]))
 
 

@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mixalot as mx
+from mixalot.core import limits
 from mixalot.text.count import counting, tallies
 
 sentences = st.lists(st.sampled_from(["a", "by", "the", "é", "don't"]), min_size=3, max_size=30)
@@ -190,7 +191,12 @@ def test_units_of_many_texts_are_many_works(name):
         (["a"], {"heading": "("}, "regular expression"),
         (["a"], {"feature": "tags"}, "Choose from"),
         (["a"], {"fold": False}, "own tokens"),
-        (["a"], {"ngram": 99}, "limit"),
+        (["a"], {"ngram": 999}, "limit"),
+        (["a"], {"remainder": "drop"}, "Pass size="),
+        ([["a"]], {"fold": False, "turkish": True}, "as spelt"),
+        (["a"], {"culling": 50}, "from 0 to 1"),
+        (["a", "b"], {"culling": 1}, "Lower culling"),
+        (["a", "b"], {"culling": 1, "words": ["a"]}, "Lower culling"),
         ([["a"]], {"heading": "x"}, "running text"),
         (pd.Series(["a", "b"], ["x", "x"]), {"size": 1}, "label of its own"),
     ],
@@ -200,31 +206,59 @@ def test_bad_input(texts, options, message):
         mx.count(texts, **options)
 
 
-def test_a_table_past_the_limit_is_refused(monkeypatch):
-    monkeypatch.setattr(counting, "MAX_CELLS", 8)
-    with pytest.raises(mx.LimitError, match="fewer words"):
-        mx.count(["a b c"], size=1)
-
-
 @pytest.mark.parametrize(
-    ("limit", "text", "options"),
+    ("texts", "options", "message"),
     [
-        ("MAX_CELLS", "a b c", {"size": 1}),
-        ("MAX_CELLS", "a b c", {"size": 1, "words": ["a", "b", "c"]}),
-        ("MAX_TALLY_BYTES", "a b c", {}),
-        ("MAX_TEXT_BYTES", "我们的", {}),
-        ("MAX_SPELT_BYTES", "我们的", {"feature": "letters"}),
-        ("MAX_TEXT_TOKENS", ["a"] * 9, {}),
+        ([list(range(300))], {"size": 1}, "table of counts.*fewer words"),
+        ([list(range(1000))] * 9, {}, "running tallies"),
+        (["我们的" * 2000], {}, "one text"),
+        (["我们的" * 500], {"feature": "letters"}, "one text"),
+        ([["a"] * 3000], {}, "one text"),
     ],
 )
-def test_counting_stops_at_the_text_that_passes_a_limit(monkeypatch, limit, text, options):
-    monkeypatch.setattr(counting, limit, 8)
-    monkeypatch.setattr(counting, "_BATCH_CHARACTERS", 1)
-    read = []
-    monkeypatch.setattr(counting, "tracked", lambda texts, *_: (read.append(t) or t for t in texts))
-    with pytest.raises(mx.LimitError):
-        mx.count([text] * 3, **options)
-    assert read == [text]
+def test_work_past_the_memory_budget_is_refused(monkeypatch, texts, options, message):
+    monkeypatch.setattr(limits, "MAX_ARRAY_BYTES", 80_000)
+    monkeypatch.setattr(counting, "PART", 1)
+    with pytest.raises(mx.LimitError, match=message):
+        mx.count(texts, **options)
+
+
+def test_a_table_too_large_for_the_budget_takes_smaller_cells(monkeypatch):
+    usual = mx.count(["a b a c"], size=2)
+    monkeypatch.setattr(counting, "MAX_ARRAY_BYTES", 40)
+    pd.testing.assert_frame_equal(mx.count(["a b a c"], size=2), usual.astype("int32"))
+
+
+@given(st.lists(sentences, min_size=1, max_size=5), st.sampled_from([0.2, 0.5, 0.6, 1]))
+def test_culling_equals_a_plain_count_of_the_texts_that_use_each_word(texts, share):
+    texts = [[*text[:3], "end"] for text in texts]
+    every = mx.count(texts, size=2)
+    kept = [w for w in every if sum(w in text for text in texts) / len(texts) >= share]
+    assert mx.count(texts, size=2, culling=share).equals(every[kept])
+    assert mx.count(texts, every.columns, size=2, culling=share).equals(every[kept])
+
+
+def test_frequent_words_are_chosen_after_culling():
+    counts = mx.count(["Emma Emma Emma of of the", "the of a"], 2, culling=1, other=True)
+    assert counts.to_dict("list") == {"of": [2, 1], "the": [1, 1], "(other)": [3, 1]}
+
+
+def test_turkish_lists_tokens_and_headings():
+    assert row("IŞIK ışık İki", ["Işık", "iki"], turkish=True) == {"Işık": 2, "iki": 1}
+    assert row(["Işık", "ışık"], turkish=True) == {"ışık": 2}
+    assert len(mx.count(["I\nbir\nII\niki"], heading="^I+$", turkish=True)) == 2
+
+
+def test_stylos_word_lists(tmp_path):
+    (path := tmp_path / "wordlist.txt").write_text("# stylo\nthe\ndon^t\nit^s\nto^day\n")
+    assert row("Don’t to-day", mx.wordlists.read(path)) == {
+        "the": 0, "don't": 1, "it's": 0, "to-day": 1,
+    }  # fmt: skip
+    assert row("don't", ["don^t"]) == {"don^t": 1}
+    for lines in ("o f   t h e  \n  t h e   m i\n", "o f   t h e\r\n  t h e   m i"):
+        path.write_text(lines)
+        found = row("of the mill", mx.wordlists.read(path), feature="characters", ngram=7)
+        assert found == {"of the ": 1, " the mi": 1}
 
 
 @pytest.mark.parametrize("feature", ["words", "characters", "letters", "sentence-lengths"])
@@ -234,5 +268,5 @@ def test_texts_counted_together_do_not_touch(monkeypatch, feature, cut):
     texts = [text.replace(".", "!") for text in texts]
     together = mx.count(texts, feature=feature, ngram=2, **cut)
     monkeypatch.setattr(counting, "_BATCH_CHARACTERS", 1)
-    monkeypatch.setattr(tallies, "_PART", 3)
+    monkeypatch.setattr(tallies, "PART", 3)
     pd.testing.assert_frame_equal(mx.count(texts, feature=feature, ngram=2, **cut), together)

@@ -74,6 +74,12 @@ def test_different_words_stay_apart(one, other):
         ("L’homme qu'il aime aujourd'hui", "l homme qu il aime aujourd'hui"),
         ("dell'arte all's", "dell arte all's"),
         ("dov'è anch'io", "dov è anch io"),
+        ("v'è com'è ond'io coll'aria l'única l'àvia", "v è com è ond io coll aria l única l àvia"),
+        ("diss'egli vent'anni gliel'ho", "diss egli vent anni gliel ho"),
+        ("th'other let'em for'ard quelqu'un ma'am", "th'other let'em for'ard quelqu'un ma'am"),
+        ("we rowed with-\nout an- \r\n  other oar", "we rowed without another oar"),
+        ("WITH-\nOUT an¬\nother ge⸗\nhen κα‐\nτά", "without another gehen κατά"),
+        ("so--\nand so -\nand so-\n\nand Anglo-\nSaxon", "so and so and so and anglo saxon"),
         ("हिन्दी में किताब।", "हिन्दी में किताब"),
         ("我们的book", "我 们 的 book"),
         ("κἀγὼ τῷ λόγῳ", "κἀγώ τῷ λόγῳ"),
@@ -81,6 +87,11 @@ def test_different_words_stay_apart(one, other):
 )
 def test_word_boundaries(text, words):
     assert mx.tokenise(text) == words.split()
+
+
+def test_turkish():
+    text = "IRMAK ırmak İÇİN I\u0307ki İstanbul’un"
+    assert mx.tokenise(text, turkish=True) == ["ırmak", "ırmak", "için", "iki", "istanbulun"]
 
 
 def test_greek_without_spaces_is_one_word():
@@ -108,6 +119,7 @@ def test_a_word_found_is_found_again_in_a_list(text, strip):
 
 @given(any_text, st.booleans())
 @example("a\ud800b", False)
+@example(("é" * 40 + " ") * 2 + "a", False)
 def test_count_finds_the_same_words_as_tokenise(text, strip):
     text += " end"
     words = mx.tokenise(text, strip_accents=strip)
