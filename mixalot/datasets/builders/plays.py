@@ -67,4 +67,5 @@ def _marked(content: bytes, name: str) -> Iterator[tuple[str, str, str]]:
 
 def _plain(content: bytes) -> Iterator[tuple[str, str, str]]:
     # The rest of a word with an illegible letter would read as another word.
-    yield "0", "unmarked", re.sub(r"(?<!\S)\S*[*^]\S*", "", content.decode())
+    text = re.sub(r"(?<!\S)\S*[*^]\S*", "", content.decode())
+    yield "0", "unmarked", text.replace("-", " ")  # At the end of a verse it is a dash.

@@ -33,11 +33,13 @@ _LETTER = rf"[\p{{L}}--{UNSPACED}]"
 _RUN = rf"{_LETTER}[{_LETTER}\p{{M}}]*"
 _VOWEL = "[aeiouàáâäèéêëìíîïòóôöùúûü]"
 # French, Italian and Catalan words lose their vowel, and the space, before another vowel. Any
-# Italian word may, so the rule is general, less English th'other, let'em and for'ard.
+# Italian word may. What follows then tells it from English th'other, let'em and for'ard.
 _ELIDED = (
-    r"(?:[cdjlmnst]|(?:jus|lors|puis|quoi)?qu)(?='(?:[yh]|{vowel}))"
-    r"|(?!entr')[a-z]*(?:[bcdfglmnprstvz]|ch)(?='(?!(?:e[emr]?|en|a?rd)\b)(?:h[ao]|{vowel}))"
-).replace("{vowel}", _VOWEL)
+    r"(?:[cdjlmnstv]|(?:jus|lors|puis|quoi)?qu|(?:a|co|da|de|ne|su|que)ll|gl|un|quest|(?:an)?ch"
+    rf"|dov|senz|tutt)(?='(?:[yh]|{_VOWEL}))"
+    r"|(?!entr')[a-z]*(?:[bcdfglmnprstvz]|ch)"
+    rf"(?='(?:{_VOWEL}\p{{L}}{{3}}|(?:[èé]|io|or[ae]|er[aio]|ha|hai|hanno|ho)\b))"
+)
 _WORD = (
     rf"{_ELIDED}"
     rf"|{_RUN}(?:(?<!\p{{Greek}}\p{{M}}*)'{_RUN})*"
