@@ -2,9 +2,9 @@
 
     python examples/own_corpus.py FOLDER [FIGURES]
 
-Name the files Author_Title.txt, or give each author a folder. Authors with two works or more are
-the candidates. Texts filed under "unknown", "anonymous" or "disputed", and those whose author has
-no other work, are attributed.
+Name the files Author_Title.txt (or .docx, .epub, .html, .md, .xml), or give each author a folder.
+Authors with two works or more are the candidates. Texts filed under "unknown", "anonymous" or
+"disputed", and those whose author has no other work, are attributed.
 """
 
 import argparse
@@ -25,7 +25,7 @@ def main(corpus, folder="figures", words=100, size=1000, encoding="utf-8"):
     folder.mkdir(parents=True, exist_ok=True)
     texts = mx.read_corpus(corpus, encoding=encoding)
     units = mx.count(texts, words, size=size, remainder="join")
-    works = units.groupby(["author", "work"], sort=False).sum()
+    works = units.groupby(level=["author", "work"], sort=False).sum()
     works = works[works.any(axis=1)]  # Those with no listed word were named by count.
     print(f"{len(works)} texts, counted on their {works.shape[1]} most frequent words\n")
     print(mx.richness(mx.count(texts.loc[works.index])).round(3).to_string(), end="\n\n")

@@ -27,8 +27,8 @@ from mixalot.text.count import wordlists
 from mixalot.text.count.counting import count
 from mixalot.text.count.tokens import tokenise
 from mixalot.text.describe.descriptions import Components, distances, principal_components, richness
+from mixalot.text.read.corpus import read_corpus
 from mixalot.text.read.drama import read_plays
-from mixalot.text.read.files import read_corpus
 from mixalot.text.read.spreadsheets import read_counts
 
 __version__ = "0.1.0"

@@ -22,7 +22,7 @@ def test_the_example_takes_any_folder(tmp_path, monkeypatch, capsys, numbers, pi
     for (author, number), counts in mx.datasets.federalist().iterrows():
         if number in numbers:
             words = counts.index.repeat(counts).to_series().sample(frac=1, random_state=0)
-            (corpus / f"{author}_{number}.txt").write_text(" ".join(words))
+            (corpus / f"{author}_{number}.txt").write_text(" ".join(words) + " work author" * 9)
     monkeypatch.setattr(sys, "argv", [EXAMPLE, str(corpus), str(tmp_path / "figures")])
     runpy.run_path(EXAMPLE, run_name="__main__")
     assert printed in capsys.readouterr().out

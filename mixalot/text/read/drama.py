@@ -1,7 +1,7 @@
 """Plays in TEI XML, read into texts."""
 
 import os
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -11,13 +11,8 @@ from mixalot.common.arguments import one_of
 from mixalot.common.cautions import warn
 from mixalot.common.counts import quoted
 from mixalot.common.loops import tracked
-from mixalot.core.limits import check_limit
-from mixalot.text.labels import natural_key, row_index
-from mixalot.text.read.files import PathLike
+from mixalot.text.read.files import PathLike, Work, checked, files_in, series_of
 from mixalot.text.read.tei import Script, scripts
-
-# A file is parsed whole, into about twenty times its size. A play marked word by word is 5 MB.
-MAX_PLAY_BYTES = 100_000_000
 
 
 def read_plays(
@@ -65,35 +60,21 @@ def read_plays(
     """
     one_of(form, "form", ("all", "verse", "prose"))
     one_of(unit, "unit", ("work", "act", "scene"))
-    found = []
-    for file in tracked(_files(paths), "Reading plays", progress):
-        remedy = "Split the file into one for each play."
-        check_limit(file.stat().st_size, MAX_PLAY_BYTES, f"bytes in {file}", remedy)
-        for script in scripts(file.read_bytes(), str(file)):
-            play = (script.author or "unknown", script.title or file.stem)
-            found.append((play, file, _units(script, form, unit)))
-    repeated = [play for play, n in Counter(play for play, _, _ in found).items() if n > 1]
-    units = {}
-    for (author, title), file, spoken in found:
-        play = (author, f"{title} ({file.stem})" if (author, title) in repeated else title)
-        if play in units:
-            raise ValueError(f"{file} holds a second {quoted([play])}. Rename or remove one.")
-        units[play] = spoken
-    if repeated:
-        warn(
-            f"More than one file holds {quoted(repeated)}, so the files' names are added to the "
-            "title. If they are editions of one play, keep only one as a reference."
+    plays = [
+        Work(
+            (script.author or "unknown", script.title or file.stem),
+            file,
+            _units(script, form, unit),
         )
-    if silent := [play for play in units if not units[play]]:
+        for file in tracked(_files(paths), "Reading plays", progress)
+        for script in scripts(checked(file).read_bytes(), str(file))
+    ]
+    if silent := [play.label for play in plays if not play.units]:
         problem = f"There is no speech of form={form!r} in {quoted(silent)}"
-        if len(silent) == len(units):
+        if len(silent) == len(plays):
             raise ValueError(f"{problem}. Verse is <l> and prose <p>; form='all' reads both.")
         warn(f"{problem}: left out.")
-    plays = sorted(units, key=lambda play: [natural_key(part) for part in play])
-    texts = {(*play, label): text for play in plays for label, text in units[play].items()}
-    names = ["author", "work"] if unit == "work" else ["author", "work", "unit"]
-    levels = list(zip(*texts, strict=True))[: len(names)]
-    return pd.Series(list(texts.values()), row_index(levels, names))
+    return series_of(plays, unit != "work")
 
 
 def _files(paths: "PathLike | Iterable[PathLike]") -> list[Path]:
@@ -102,10 +83,7 @@ def _files(paths: "PathLike | Iterable[PathLike]") -> list[Path]:
         path = path.expanduser()
         if not path.exists():
             raise FileNotFoundError(f"{path} does not exist. Pass a TEI file, or a folder of them.")
-        found = sorted(path.rglob("[!.]*.[xX][mM][lL]")) if path.is_dir() else [path]
-        if not found:
-            raise ValueError(f"{path} has no .xml files. For plain text, use mixalot.read_corpus.")
-        files += found
+        files += files_in(path, [".xml"]) if path.is_dir() else [path]
     if not files:
         raise ValueError("paths is empty. Pass a TEI file, a folder of them, or a list of either.")
     return files

@@ -1,18 +1,35 @@
-"""Text files and folders of them."""
+"""Files and folders: finding them, opening them safely, and naming their works."""
 
+import importlib
 import os
 import unicodedata
+import zipfile
+import zlib
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import pandas as pd
 
 from mixalot.common.cautions import warn
 from mixalot.common.counts import quoted
-from mixalot.text.gutenberg import blank_gutenberg
+from mixalot.core.limits import check_limit
 from mixalot.text.labels import natural_key, row_index
 
 PathLike: TypeAlias = "str | os.PathLike[str]"
+
+# A file is parsed whole, into about twenty times its size. A play marked word by word is 5 MB.
+MAX_UNPACKED_BYTES = 100_000_000
+_HIDDEN = ("thumbs.db", "desktop.ini", "__macosx", "__cts__.xml")  # The last is Perseus's index.
+
+
+class Work(NamedTuple):
+    """A work as found in a file."""
+
+    label: tuple[str, str]
+    file: Path
+    units: dict[Any, Any]  # The text under each label.
 
 
 def read_text(path: PathLike, encoding: str) -> str:
@@ -30,64 +47,81 @@ def read_text(path: PathLike, encoding: str) -> str:
     return text.removeprefix("\ufeff")
 
 
-def read_corpus(folder: PathLike, *, encoding: str = "utf-8") -> "pd.Series[str]":
-    """Read a folder of ``.txt`` files.
-
-    Parameters
-    ----------
-    folder : path
-        It holds files named ``Author_Title.txt``, as for the R package stylo, or a folder for each
-        author, or both. The author is what precedes the first underscore; a name with none serves
-        as both author and work. Hidden files are ignored, and other files are named in a warning.
-    encoding : str
-        The encoding of every file. A byte-order mark is dropped.
-
-    Returns
-    -------
-    Series of str
-        The texts, indexed (author, work) in natural order: ``part2`` comes before ``part10``.
-
-    Examples
-    --------
-    >>> folder = getfixture("tmp_path")
-    >>> _ = (folder / "Hale_The_Mill.txt").write_text("Upon the hill stood a mill.")
-    >>> read_corpus(folder).to_dict()
-    {('Hale', 'The_Mill'): 'Upon the hill stood a mill.'}
-    """
-    root = Path(folder).expanduser()
-    if not root.is_dir():
-        problem = NotADirectoryError if root.exists() else FileNotFoundError
-        raise problem(f"{root.absolute()} is not a folder. Pass the folder that holds the texts.")
-    files: dict[tuple[str, str], Path] = {}
-    skipped = []
-    for path in _visible_files(root):
-        name = path.relative_to(root).as_posix()
-        label = author_and_work(name[: -len(".txt")])
-        if path.suffix.lower() != ".txt":
-            skipped.append(name)
-        elif (first := files.setdefault(label, path)) != path:
-            raise ValueError(f"{first} and {path} are both {label}. Rename or remove one.")
-    if not files:
-        found = f", only {quoted(skipped)}" if skipped else ""
-        raise ValueError(f"{root} has no .txt files{found}. Save each text as Author_Title.txt.")
-    if skipped:
-        warn(f"Only .txt files are read. Left out: {quoted(skipped)}.")
-    labels = sorted(files, key=lambda label: [natural_key(part) for part in label])
-    texts = [blank_gutenberg(read_text(files[label], encoding)) for label in labels]
-    return pd.Series(texts, row_index(list(zip(*labels, strict=True)), ["author", "work"]))
+def checked(path: Path) -> Path:
+    """Refuse a file that is too large to parse, or is a damaged archive."""
+    what, remedy = f"unpacked bytes in {path}", "Split it, or save it as plain text."
+    check_limit(path.stat().st_size, MAX_UNPACKED_BYTES, what, remedy)
+    if path.suffix.lower() in (".docx", ".epub", ".xlsx", ".xlsm"):
+        try:
+            with zipfile.ZipFile(path) as archive:
+                size = sum(member.file_size for member in archive.infolist())
+                check_limit(size, MAX_UNPACKED_BYTES, what, remedy)
+                for member in archive.infolist():
+                    archive.read(member)
+        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+            raise damaged(path, error) from None
+    return path
 
 
-def _visible_files(folder: Path) -> list[Path]:
-    files = []
+def damaged(path: Path, cause: object) -> ValueError:
+    """The error for a file that its reader refuses."""
+    return ValueError(f"{path} is damaged, or no {path.suffix} file ({cause}). Save it afresh.")
+
+
+def library(name: str, extra: str, path: Path) -> Any:
+    """Import the library that reads `path`."""
+    try:
+        return importlib.import_module(name)
+    except ImportError as error:
+        message = f"Reading {path} needs {name}. Install mixalot with its extra {extra!r}."
+        raise ImportError(message) from error
+
+
+def files_in(folder: Path, suffixes: Collection[str]) -> list[Path]:
+    """List the files of these kinds at any depth, and name the others in a warning."""
+    files = list(_visible(folder))
+    kinds = ", ".join(suffixes)
+    others = [p.relative_to(folder).as_posix() for p in files if p.suffix.lower() not in suffixes]
+    if len(others) == len(files):
+        found = f", only {quoted(others)}" if others else ""
+        raise ValueError(f"{folder} has no {kinds} files{found}. Save the texts in such a form.")
+    if others:
+        warn(f"Only {kinds} files are read. Left out: {quoted(others)}.")
+    return [path for path in files if path.suffix.lower() in suffixes]
+
+
+def _visible(folder: Path) -> Iterator[Path]:
     for path in sorted(folder.iterdir()):
-        hidden = path.name.lower() in ("thumbs.db", "desktop.ini", "__macosx")
-        if not (hidden or path.name.startswith((".", "~$"))):
-            files += _visible_files(path) if path.is_dir() else [path]
-    return files
+        if not (path.name.lower() in _HIDDEN or path.name.startswith((".", "~$"))):
+            yield from _visible(path) if path.is_dir() else [path]
 
 
 def author_and_work(name: str) -> tuple[str, str]:
-    """Split ``Author/Title`` or ``Author_Title``. Any other name serves as both."""
+    """Split ``Author/Title``, ``Author_-_Title`` or ``Author_Title``. Any other name is both."""
     name = unicodedata.normalize("NFC", name)  # macOS decomposes file names; nobody types them so.
-    author, _, work = name.partition("/" if "/" in name else "_")
+    author, _, work = name.partition(next((sign for sign in ("/", "_-_") if sign in name), "_"))
     return author or name, work or name
+
+
+def series_of(works: Sequence[Work], divided: bool) -> "pd.Series[Any]":
+    """Index the works in natural order, by their units too if they are `divided`."""
+    repeated = [label for label, n in Counter(work.label for work in works).items() if n > 1]
+    named: dict[tuple[str, str], Work] = {}
+    for work in works:
+        author, title = work.label
+        retitled = work.label in repeated and title not in work.file.stem
+        label = (author, f"{title} ({work.file.stem})" if retitled else title)
+        if (first := named.setdefault(label, work)) is not work:
+            raise ValueError(
+                f"{first.file} and {work.file} are both {label}. Rename or remove one."
+            )
+    if repeated:
+        warn(
+            f"More than one file holds {quoted(repeated)}, so the files' names are added to the "
+            "title. If they are editions of one work, keep only one as a reference."
+        )
+    order = sorted(named, key=lambda label: [natural_key(part) for part in label])
+    texts = {(*label, unit): text for label in order for unit, text in named[label].units.items()}
+    names = ["author", "work", "unit"][: 2 + divided]
+    levels = list(zip(*texts, strict=True))[: len(names)]
+    return pd.Series(list(texts.values()), row_index(levels, names))

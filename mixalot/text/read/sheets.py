@@ -3,20 +3,19 @@
 import csv
 import io
 import re
-import zipfile
-from collections.abc import Iterable
-from decimal import Decimal
-from itertools import islice
+from collections.abc import Iterator
+from contextlib import closing
+from functools import lru_cache
+from itertools import chain, islice, zip_longest
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from mixalot.common.arguments import one_of
-from mixalot.text.read.files import read_text
+from mixalot.text.read.files import checked, damaged, library, read_text
 
-Cell: TypeAlias = str | int | float  # A blank cell is "". Only a workbook holds numbers as such.
+Rows: TypeAlias = dict[int, list[str]]  # By their number in the file.
 
-_DELIMITERS = "\t;,| "
-_SPELLINGS = {
+_NUMBER = {
     mark: re.compile(
         rf"[+-]?(\d+|[1-9]\d{{0,2}}(?P<gap>[{gap}'’\s])\d{{3}}((?P=gap)\d{{3}})*|(?=[{mark}]\d))"
         rf"([{mark}]\d*)?([eE][+-]?\d{{1,3}})?%?"
@@ -25,20 +24,15 @@ _SPELLINGS = {
 }
 
 
-def read_cells(path: Path, sheet: str | None, encoding: str) -> tuple[list[list[Cell]], str]:
-    """Read the rows of a workbook or a delimited file, and give the delimiter if it has one."""
-    if path.suffix.lower() in (".xlsx", ".xlsm"):
-        return _read_workbook(path, sheet), ""
-    if path.suffix.lower() in (".xls", ".ods", ".numbers"):
-        raise ValueError(f"{path} is in a format that is not read. Save it as .xlsx or .csv.")
+def read_delimited(path: Path, encoding: str) -> tuple[Rows, str]:
+    """Read a text file under the delimiter that finds most numbers, and give that too."""
     text = read_text(path, encoding)
 
-    def rows(delimiter: str) -> Iterable[list[Any]]:
-        if delimiter == " ":
-            return csv.reader(
-                map(str.strip, io.StringIO(text)), delimiter=" ", skipinitialspace=True
-            )
-        return csv.reader(io.StringIO(text), delimiter=delimiter)
+    def rows(delimiter: str) -> Iterator[list[str]]:
+        if delimiter != " ":
+            return csv.reader(io.StringIO(text), delimiter=delimiter)
+        lines = (re.sub(r'\\"(?! \d)', '""', line.strip()) for line in io.StringIO(text))  # R's.
+        return csv.reader(lines, delimiter=" ", skipinitialspace=True)
 
     def numbers_found(delimiter: str) -> int:
         try:
@@ -46,65 +40,64 @@ def read_cells(path: Path, sheet: str | None, encoding: str) -> tuple[list[list[
         except csv.Error:  # The wrong delimiter makes one huge field of a wide row.
             return 0
 
-    # csv.Sniffer is misled by a title line and by decimal commas.
-    delimiter = max(_DELIMITERS, key=numbers_found)
+    # csv.Sniffer, which pandas uses, is misled by a title line and by decimal commas.
+    delimiter = max("\t;,| ", key=numbers_found)
     try:
-        return list(rows(delimiter)), delimiter
+        found = dict(enumerate(rows(delimiter), 1))
     except csv.Error as error:
         raise ValueError(f"{path} is not a table: {error}. Look for an unclosed quote.") from None
+    for n, row in found.items():
+        if re.search(rf"[{delimiter}]\d+[{delimiter}][\d.]+\n", "\0".join(row)):
+            raise ValueError(f"Row {n} of {path} swallows the next. Look for an unclosed quote.")
+    return found, delimiter
 
 
-def _read_workbook(path: Path, sheet: str | None) -> list[list[Cell]]:
+def read_workbook(path: Path, sheet: str | None) -> Rows:
+    """Read a sheet. A formula that was never calculated stands for itself."""
     try:
-        import openpyxl
-    except ImportError as error:
-        raise ImportError(
-            "Workbooks need openpyxl, which comes with mixalot's extra 'excel'. Run pip install "
-            "openpyxl, or save the sheet as .csv."
-        ) from error
-    try:
-        book = openpyxl.load_workbook(path, data_only=True)
-    except (zipfile.BadZipFile, KeyError):
-        raise ValueError(f"{path} is not a workbook. If it is text, name it .csv.") from None
-    sheets = {
-        page.title: [[_from_workbook(value) for value in row] for row in page.values]
-        for page in book.worksheets
-    }
-    tables = [name for name, rows in sheets.items() if any(any(map(is_number, r)) for r in rows)]
+        sheets, formulas = _sheets(checked(path), True), _sheets(path, False)
+    except (KeyError, SyntaxError) as error:
+        raise damaged(path, error) from None
+    tables = [name for name, rows in sheets.items() if any(map(is_number, chain(*rows.values())))]
     if sheet is not None:
         one_of(sheet, "sheet", list(sheets))
     elif len(tables) > 1:
         raise ValueError(f"{path} has numbers on the sheets {tables}. Choose one with sheet=.")
-    return sheets[sheet or next(iter(tables or sheets))]
+    name = sheet or next(iter(tables or sheets))
+    rows = {n: zip_longest(sheets[name].get(n, ()), row) for n, row in formulas[name].items()}
+    return {n: [value or formula for value, formula in row] for n, row in rows.items()}
 
 
-def _from_workbook(value: Any) -> Cell:
-    if isinstance(value, bool):
-        return str(value).lower()  # Excel makes a Boolean of the word "true".
-    if isinstance(value, int | float):
-        return value
-    return "" if value is None else str(value)
+def _sheets(path: Path, calculated: bool) -> dict[str, Rows]:
+    load = library("openpyxl", "excel", path).load_workbook
+    with closing(load(path, read_only=True, data_only=calculated)) as book:
+        for page in book.worksheets:
+            page.reset_dimensions()  # One formatted cell can make them a million rows.
+        return {
+            page.title: {n: [*map(_spelt, row)] for n, row in enumerate(page.values, 1) if row}
+            for page in book.worksheets
+        }
 
 
-def is_blank(cell: Cell) -> bool:
-    """Whether a cell looks empty."""
-    return isinstance(cell, str) and not cell.strip()
+def _spelt(value: Any) -> str:
+    if isinstance(value, float):  # A leading zero keeps 1.234 from passing for a thousand and more.
+        return re.sub(r"^(?=[1-9]\d{0,2}\.\d{3}$)", "0", str(value).removesuffix(".0"))
+    # Excel makes a Boolean of the word "true".
+    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
 
 
-def is_number(cell: Cell) -> bool:
+@lru_cache(2**16)
+def is_number(cell: str) -> bool:
     """Whether a cell is a number under either decimal mark. ``nan`` and ``inf`` are words."""
-    return not isinstance(cell, str) or any(s.fullmatch(cell.strip()) for s in _SPELLINGS.values())
+    return any(pattern.fullmatch(cell.strip()) for pattern in _NUMBER.values())
 
 
-def number(cell: Cell, mark: str) -> Decimal | None:
-    """Read a cell whose decimal mark is `mark`; None if it is no number so written.
+def digits(cell: str, mark: str) -> str:
+    """Respell a number whose decimal mark is `mark` as Python would; "nan" if it is none.
 
-    >>> number("1.234", mark=","), number("1.234", mark="."), number("1.23", mark=",")
-    (Decimal('1234'), Decimal('1.234'), None)
+    >>> digits("1.234", mark=","), digits("1.234", mark="."), digits("1.23", mark=",")
+    ('1234', '1.234', 'nan')
     """
-    if not isinstance(cell, str):
-        return Decimal(str(cell))
-    if (match := _SPELLINGS[mark].fullmatch(cell.strip())) is None:
-        return None
-    digits = match[0].replace(match["gap"], "") if match["gap"] else match[0]
-    return Decimal(digits.replace(mark, ".").removesuffix("%"))
+    if (match := _NUMBER[mark].fullmatch(cell.strip())) is None:
+        return "nan"
+    return match[0].replace(match["gap"] or "%", "").replace(mark, ".").removesuffix("%")

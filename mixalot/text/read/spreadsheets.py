@@ -1,10 +1,12 @@
 """Count tables from CSV, TSV and xlsx files, and from the R package stylo."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection
 from decimal import Decimal
+from functools import partial
+from itertools import compress
 from pathlib import Path
-from typing import Any, NoReturn, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,25 +14,18 @@ from numpy.typing import NDArray
 
 from mixalot.common.arguments import one_of, whole_number
 from mixalot.common.cautions import warn
-from mixalot.common.counts import Labels, as_table, quoted
-from mixalot.core.arrays import Bools, Floats, log_domain
-from mixalot.text.labels import row_index
-from mixalot.text.read.files import PathLike, author_and_work
-from mixalot.text.read.layouts import level_name, sorted_columns, table_of, tidy_labels, tidy_words
-from mixalot.text.read.margins import text_rows, word_columns
-from mixalot.text.read.sheets import Cell, is_blank, is_number, number, read_cells
+from mixalot.common.counts import as_table, quoted
+from mixalot.core.arrays import Bools, Floats
+from mixalot.text.labels import tidy_words
+from mixalot.text.read import layouts
+from mixalot.text.read.files import PathLike
+from mixalot.text.read.non_counts import facts, totals
+from mixalot.text.read.percentages import NEEDS_LENGTHS, Lengths, from_percentages
+from mixalot.text.read.sheets import digits, is_number, read_delimited, read_workbook
 
-Lengths: TypeAlias = "Mapping[Any, int] | pd.Series[Any] | Sequence[int]"
-
-_NEEDS_LENGTHS = (
-    "Percentages hide how long a text is, which the evidence depends on: pass lengths=, the "
-    "number of running words in each text."
-)
-# No text is called by these, the commonest words of a dozen languages.
-_COMMONEST = re.compile(
-    "the|of|and|to|der|die|und|de|la|le|et|el|que|di|che|ut"
-    "|και|καί|καὶ|δέ|δὲ|τοῦ|и|не|на|את|אשר|כי|في|من|के|है|的|之|了"
-)
+_NO_WORD = "stands under no word. Name its column, or quote any label that holds the delimiter."
+_FORMULA = "is a formula that was never calculated. Open the workbook, and save it again."
+_FRACTION = f"is not a whole number. Leave out any ratios with skip=. {NEEDS_LENGTHS}"
 
 
 def read_counts(
@@ -38,6 +33,8 @@ def read_counts(
     *,
     texts_in: str | None = None,
     labels: int | None = None,
+    skip: Collection[Any] = (),
+    keep: Collection[Any] = (),
     lengths: "Lengths | None" = None,
     blank_is_zero: bool = False,
     decimal: str | None = None,
@@ -57,9 +54,12 @@ def read_counts(
         By default rows, except in stylo's ``table_with_frequencies.txt``, which is recognised.
     labels : int, optional
         How many leading columns name the texts (or rows, for texts in columns). By default, those
-        that hold text or have a heading such as ``work``, ``unit``, ``chapter`` or ``id``.
-    lengths : mapping, Series or list, optional
+        that hold text, and ``unit``, ``chapter`` or the like where it divides a work.
+    skip, keep : list
+        Headings to leave out, and headings to take for words whatever their numbers suggest.
+    lengths : int, mapping, Series or list, optional
         For a table of percentages: each text's number of running words, by label or in order.
+        stylo's table usually needs none. The words that are not listed come as ``"(other)"``.
     blank_is_zero : bool
         Whether an empty cell is a count of zero. By default it is an error.
     decimal : {".", ","}, optional
@@ -84,9 +84,54 @@ def read_counts(
     one_of(texts_in, "texts_in", ("rows", "columns", None))
     one_of(decimal, "decimal", (".", ",", None))
     labels = None if labels is None else whole_number(labels, "labels", least=0)
-    rows, delimiter = read_cells(Path(path).expanduser(), sheet, encoding)
+    skip, keep = ([names] if isinstance(names, str) else list(names) for names in (skip, keep))
+    file = Path(path).expanduser()
+    if file.suffix.lower() in (".xls", ".ods", ".numbers"):
+        raise ValueError(f"{path} is in a format that is not read. Save it as .xlsx or .csv.")
+    workbook = file.suffix.lower() in (".xlsx", ".xlsm")
+    if sheet is not None and not workbook:
+        raise ValueError(f"{path} is not a workbook, so it has no sheet={sheet!r}.")
+    rows, delimiter = (
+        (read_workbook(file, sheet), "") if workbook else read_delimited(file, encoding)
+    )
     try:
-        frame = _frame(rows, delimiter, texts_in, labels, lengths, blank_is_zero, decimal or ".,")
+        grid, short_header = layouts.table_of(rows, blank_is_zero)
+        stylo = short_header and delimiter == " " and all(map(is_number, grid.iloc[1, 1:]))
+        turned = texts_in == "columns" or (stylo and texts_in is None)
+        grid = _without(layouts.words_on_top(grid) if turned else grid, skip, keep)
+        names, cells = layouts.split(grid, 1 if stylo and labels is None else labels, texts_in)
+        refuse = partial(_refuse, cells, turned)
+        percent = lengths is not None or (
+            stylo and (not texts_in or "." in "".join(cells.iloc[1:].values.flat))
+        )
+        values, step = _numbers(cells.to_numpy()[1:], decimal, percent, refuse)
+        words, texts = tidy_words(cells.iloc[0]), [" ".join(row) for row in names[1:]]
+        kept = ~totals(values, texts)
+        listed = ~totals(values[kept].T, list(map(str, words))) | [word in keep for word in words]
+        refuse(np.outer(kept, listed & (cells.iloc[0] == "")) & ~np.isnan(values), _NO_WORD)
+        if not percent:
+            label = names.shape[1] + 1 if labels is None else None
+            trusted = keep if label else [*keep, words[0]]
+            found = facts(
+                np.nan_to_num(values[kept][:, listed]), [*compress(words, listed)], trusted, label
+            )
+            if left_out := [*compress(compress(words, listed), found)]:
+                warn(
+                    f"Taken for facts about the texts, and left out: {quoted(left_out)}. See keep=."
+                )
+            listed[listed] = ~found
+        missing = np.isnan(values) & np.outer(kept, listed)
+        refuse(missing & cells.iloc[1:].map(str.strip).ne("").to_numpy(), _FORMULA)
+        refuse(
+            missing & (not blank_is_zero), "is no count. If it means 0, pass blank_is_zero=True."
+        )
+        refuse((values > np.floor(values)) & np.outer(kept, listed) & (not percent), _FRACTION)
+        frame = pd.DataFrame(
+            np.nan_to_num(values[kept][:, listed], posinf=np.inf),
+            layouts.index_of(names[0], names[1:][kept], stylo and turned),
+            pd.Index(tidy_words(cells.iloc[0, listed]), name="word"),
+        )
+        frame = from_percentages(frame, step, lengths) if percent else frame
     except ValueError as error:
         raise ValueError(f"Cannot read {path}. {error}") from None
     table = as_table(frame, str(path))
@@ -94,183 +139,45 @@ def read_counts(
     return pd.DataFrame(table.values, frame.index, frame.columns)
 
 
-def _frame(
-    rows: list[list[Any]],
-    delimiter: str,
-    texts_in: str | None,
-    labels: int | None,
-    lengths: "Lengths | None",
-    blank_is_zero: bool,
-    marks: str,
-) -> pd.DataFrame:
-    """Label the numbers of a sheet."""
-    cells, lines, short_header = table_of(rows, blank_is_zero)
-    stylo = short_header and delimiter == " " and texts_in != "rows"
-    if stylo and lengths is None and texts_in is None:
+def _without(grid: pd.DataFrame, skip: Collection[Any], keep: Collection[Any]) -> pd.DataFrame:
+    headings = [str(word) for word in tidy_words(grid.iloc[0])]
+    if unknown := [name for name in (*skip, *keep) if str(name) not in headings]:
+        raise ValueError(f"It has no {quoted(unknown)} to skip or keep, only {quoted(headings)}.")
+    return grid.loc[:, ~np.isin(headings, list(map(str, skip)))]
+
+
+def _refuse(cells: pd.DataFrame, turned: bool, faulty: Bools, problem: str) -> None:
+    """Name the first of the `faulty` cells under the header, if there is one."""
+    for row, column in np.argwhere(faulty)[:1].tolist():
+        word, cell = cells.to_numpy()[[0, row + 1], column]
+        line = cells.columns[column] if turned else cells.index[row + 1]
         raise ValueError(
-            f"It is laid out as stylo's table of percentages. {_NEEDS_LENGTHS} If it holds "
-            "counts, pass texts_in='rows' or texts_in='columns'."
+            f"{repr(cell) if cell.strip() else 'A blank'} in row {line}, for {word!r}, {problem}"
         )
-    line = np.broadcast_to(np.array(lines)[:, None], cells.shape)
-    if stylo or texts_in == "columns":
-        cells, line = _words_on_top(cells.T), line.T
-    if labels is None and not stylo:
-        naming, counting = sorted_columns(cells)
-    else:
-        columns, depth = list(range(cells.shape[1])), 1 if labels is None else labels
-        naming, counting = columns[:depth], columns[depth:]
-    if not counting:
-        raise ValueError("No column holds counts.")
-    if texts_in is None and not stylo and (side := _words_among(cells[:, naming], cells[0])):
-        raise ValueError(
-            f"The words seem to run down the side ({quoted(side, 3)}). If each column is a text, "
-            "pass texts_in='columns'; if each row is, texts_in='rows'. A list of text, word and "
-            "count must first be pivoted into a table."
-        )
-    words, body, line = tidy_words(cells[0, counting]), cells[1:, counting], line[1:, counting]
-
-    def place(faulty: Bools) -> str:
-        row, column = np.argwhere(faulty)[0]
-        cell = "A blank" if is_blank(body[row, column]) else repr(body[row, column])
-        word = "" if words[column] == "" else f", for {words[column]!r},"
-        return f"{cell} in row {line[row, column]}{word}"
-
-    if "" in words:
-        raise ValueError(
-            f"{place((body != '') & [word == '' for word in words])} stands under no word. Name "
-            "its column, or quote any label that holds the delimiter."
-        )
-    values, step = _numbers(body, marks, lengths is None, place)
-    texts = text_rows(values, cells[1:, naming].tolist())
-    listed = word_columns(values[texts], words)
-    if not blank_is_zero and (blank := np.isnan(values) & np.outer(texts, listed)).any():
-        raise ValueError(f"{place(blank)} is no count. If it means 0, pass blank_is_zero=True.")
-    values = np.nan_to_num(values[texts][:, listed], posinf=np.inf)
-    index = _index(cells[0, naming], cells[1:, naming][texts])
-    if stylo:
-        split = [author_and_work(str(name)) for name in index]
-        index = row_index(list(zip(*split, strict=True)), ["author", "work"])
-    if lengths is not None:
-        values = _from_percentages(values, step, index, lengths)
-    return pd.DataFrame(
-        values, index, pd.Index(tidy_words(cells[0, counting][listed]), name="word")
-    )
-
-
-def _heads_words(cell: Cell) -> bool:
-    return bool(re.fullmatch(r"(word|feature|lemma|term|token)s?", str(cell).strip().lower()))
-
-
-def _words_among(labels: NDArray[Any], header: NDArray[Any]) -> list[Cell]:
-    """The cells which show that `labels` are words: their heading, or the commonest of words."""
-    side, top = (
-        [cell for cell in dict.fromkeys(cells.flat) if _COMMONEST.fullmatch(str(cell).strip())]
-        for cells in (labels[1:], header)
-    )
-    return [*filter(_heads_words, labels[0]), *(side if len(side) > max(len(top), 1) else ())]
-
-
-def _words_on_top(cells: NDArray[Any]) -> NDArray[Any]:
-    """Lift the row headed "word" above any row of ranks, and blank that heading: it is no text."""
-    for row, line in enumerate(cells):
-        if _heads_words(line[0]) and (row == 0 or not all(map(is_number, line[1:]))):
-            line[0] = ""
-            cells[: row + 1] = np.roll(cells[: row + 1], 1, axis=0)
-            break
-    return cells
-
-
-def _index(names: NDArray[Any], cells: NDArray[Any]) -> Labels:
-    """Label the rows.
-
-    A blank in an outer level repeats the label above, as merged cells do, unless that level spells
-    out its repeats elsewhere. Then it is a blank: a text of no known author, say.
-    """
-    if not len(names):
-        return pd.RangeIndex(len(cells))
-    levels = cells.T.tolist()
-    for depth, level in enumerate(levels[:-1], 1):
-        outer = cells[:, :depth]
-        if ((outer[1:] == outer[:-1]).all(axis=1) & (outer[1:, -1] != "")).any():
-            continue
-        for row in range(1, len(level)):
-            level[row] = level[row - 1] if is_blank(level[row]) else level[row]
-    return row_index([tidy_labels(level) for level in levels], [level_name(n) for n in names])
 
 
 def _numbers(
-    cells: NDArray[Any], marks: str, whole: bool, place: Callable[[Bools], str]
+    cells: NDArray[Any], decimal: str | None, percent: bool, refuse: Callable[[Bools, str], None]
 ) -> tuple[Floats, float]:
     """Read the cells under the one decimal mark that suits them all; give their precision too."""
-    codes, kinds = pd.factorize(cells.ravel())
-    filled = [not is_blank(cell) for cell in kinds]
-    distinct = kinds[filled].tolist()
-
-    def refuse(cell: Cell, problem: str) -> NoReturn:
-        raise ValueError(f"{place(cells == cell)} {problem}")
-
-    for cell in distinct:
-        if not is_number(cell):
-            refuse(cell, "is not a number. Correct it, or remove its row.")
-        if whole and str(cell).strip().endswith("%"):
-            refuse(cell, f"is not a count. {_NEEDS_LENGTHS}")
-
-    attempts = [_read_while_suited(distinct, mark, whole) for mark in marks]
-    readings = [values for values in attempts if len(values) == len(distinct)]
-    if not readings:
-        problem = f"is not a whole number. Remove any means or ratios. {_NEEDS_LENGTHS}"
-        refuse(distinct[max(map(len, attempts))], problem if whole else "has another mark.")
-    # A table of nothing but the likes of 3.125 may hold percentages as well as thousands.
-    doubtful = len(marks) > 1 and all(re.fullmatch(r"[1-9]\d?[.,]\d{3}", str(c)) for c in distinct)
-    for cell, one, other in zip(distinct, readings[0], readings[-1], strict=True):
-        if doubtful or one != other:
-            refuse(cell, "is ambiguous. Name the decimal mark: decimal='.' or decimal=','.")
-    values = np.full(len(kinds), np.nan)
-    values[filled] = readings[0]
-    step = 10.0 ** min([0, *(int(value.as_tuple().exponent) for value in readings[0])])
-    return values[codes].reshape(cells.shape), step
-
-
-def _read_while_suited(cells: list[Cell], mark: str, whole: bool) -> list[Decimal]:
-    """Read `cells` up to the first that makes no sense with this decimal mark."""
-    values = []
-    for cell in cells:
-        if (value := number(cell, mark)) is None or (whole and value != value.to_integral_value()):
-            break
-        values.append(value)
-    return values
-
-
-@log_domain
-def _from_percentages(percent: Floats, step: float, index: Labels, lengths: Lengths) -> Floats:
-    """Recover counts from percentages that were rounded to multiples of `step`."""
-    if isinstance(lengths, Mapping | pd.Series):
-        known = {_joined(label): length for label, length in lengths.items()}
-        if missing := [label for label in index if _joined(label) not in known]:
-            raise ValueError(f"lengths has no entry for {quoted(missing)}.")
-        lengths = [known[_joined(label)] for label in index]
-    if np.shape(lengths) != (len(index),):
-        raise ValueError(f"lengths must give a number for each of {quoted(index)}.")
-    total = as_table(list(lengths), "lengths").values.T
-    if (over := percent.sum(axis=1) > 100 + percent.shape[1] * max(step / 2, 1e-6)).any():
-        raise ValueError(
-            f"The cells of {quoted(index[over])} add up to more than 100, so they are not "
-            "percentages. If they are counts, leave lengths= out."
-        )
-    counts = percent * total / 100
-    slack = total * max(step, 1e-6) / 200 + 1e-6
-    error = np.abs(counts - counts.round())
-    if (wrong := np.flatnonzero((error > slack).any(axis=1))).size:
-        raise ValueError(
-            f"The percentages of {quoted(index[wrong])} do not give whole counts at these lengths. "
-            "Pass the numbers of running words that the percentages were made from."
-        )
-    if (coarse := np.flatnonzero(((slack > 0.5) & (error > 1e-6)).any(axis=1))).size:
-        warn(f"The percentages of {quoted(index[coarse])} are too rounded to give exact counts.")
-    rounded: Floats = counts.round()
-    return rounded
-
-
-def _joined(label: Any) -> str:
-    """A label as stylo writes it."""
-    return "_".join(map(str, dict.fromkeys(label))) if isinstance(label, tuple) else str(label)
+    flat, kinds = pd.factorize(cells.ravel())
+    codes = flat.reshape(cells.shape)
+    filled = np.array([cell.strip()[:1] not in ("", "=") for cell in kinds])
+    numeric = np.array([is_number(cell) for cell in kinds])
+    refuse((filled & ~numeric)[codes], "is not a number. Correct it, or remove its row.")
+    signed = np.array([not percent and "%" in cell for cell in kinds])
+    refuse(signed[codes], f"is not a count. {NEEDS_LENGTHS}")
+    spelt = [[digits(cell, mark) for cell in kinds] for mark in decimal or ".,"]
+    readings = np.array(spelt, dtype=float)
+    unread = np.isnan(readings) & filled
+    # Where both marks read every cell, only the likes of 1.234 differ.
+    faults = 2 * unread.sum(axis=1) + (
+        readings > 100 if percent else readings > np.floor(readings)
+    ).any(axis=1)
+    best = int(faults.argmin())
+    refuse(unread[best][codes], "has another decimal mark than the rest.")
+    if faults[0] == faults[-1] or all(re.fullmatch(r"[1-9]\d?[.,]\d{3}", cell) for cell in kinds):
+        problem = "is ambiguous. Name the decimal mark: decimal='.' or decimal=','."
+        refuse((filled & (readings[0] != readings[-1]))[codes], problem)
+    places = [int(Decimal(cell).as_tuple().exponent) for cell in spelt[best] if cell != "nan"]
+    return readings[best][codes], 10.0 ** min([0, *places])

@@ -3,7 +3,7 @@ import pytest
 
 import mixalot as mx
 from mixalot.core.limits import LimitError
-from mixalot.text.read import drama
+from mixalot.text.read import files
 
 HEADER = """<teiHeader><fileDesc><titleStmt>
   <title type="main">The
@@ -98,6 +98,20 @@ def test_the_texts_go_straight_into_count(read):
         ('<w join="right">let</w>\n<w join="left">\'em</w>', "let 'em"),
         ('<w join="right" reg="shall">shal</w><w join="left">be</w>', "shall be"),
         ("<w>●he</w> <w>end</w>", "end"),
+        ('t●e wi<gap extent="1 letter"><desc>•</desc></gap>h <w>o<gap/>f</w> end', "end"),
+        ("<w><choice> <orig>vpon</orig> <reg>upon</reg> </choice></w>", "upon"),
+        ('<w>th<del>y</del><add>e</add></w> <w>ti<lb break="no"/> de</w>', "the tide"),
+        (
+            "<expan>w<am>~</am><ex>i</ex>th</expan> w<choice><am>c</am><ex>hich</ex></choice>",
+            "with which",
+        ),
+        (
+            "th<subst> <del>y</del> <add>e</add> </subst>n <restore><del>go</del></restore>",
+            "then go",
+        ),
+        ("<app><note>No</note><rdg>a</rdg><rdgGrp><lem>the</lem></rdgGrp></app>", "the"),
+        ("Go <sound>bell</sound> <view>river</view> <kinesic><desc>nods</desc></kinesic>", "Go"),
+        ("with-<lb/>out", "with-\nout"),
     ],
 )
 def test_markup_within_a_line(read, markup, spoken):
@@ -110,6 +124,38 @@ def test_markup_within_a_line(read, markup, spoken):
 )
 def test_stated_numbers_are_kept_only_if_they_ascend(read, stated, labels):
     assert "".join(read(tei(scenes(*stated)), unit="scene").index.unique("unit")) == labels
+
+
+@pytest.mark.parametrize(
+    ("act", "scene"),
+    [
+        ('type="textpart" subtype="act"', 'type="textpart" subtype="scene"'),
+        ('type="acte"', 'type="Scène"'),
+    ],
+)
+def test_acts_under_other_names(read, act, scene):
+    body = f"""<div type="edition"><div {act} n="prologue"><sp><l>hear us</l></sp></div>
+        <div {act} n="1">{scenes(1, 2).replace('type="scene"', scene)}</div></div>"""
+    assert read(tei(body), unit="act").index.unique("unit").tolist() == ["prologue", "1"]
+    assert read(tei(body), unit="scene").index.unique("unit").tolist() == ["prologue", "1.1", "1.2"]
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        '<title> <title type="main">Ebb</title><title type="sub">A Farce</title></title>',
+        '<title type="series">Plays</title><title type="main">Ebb<note>Or Flow</note></title>',
+        '<title>Ebb<title type="sub">A Farce</title></title>',
+    ],
+)
+def test_the_main_title(read, title):
+    header = f"<teiHeader><fileDesc><titleStmt>{title}</titleStmt></fileDesc></teiHeader>"
+    assert read(tei(ACTS, header)).index.tolist() == [("unknown", "Ebb")]
+
+
+def test_entities_of_a_dtd_that_is_elsewhere(read):
+    xml = '<!DOCTYPE TEI SYSTEM "tei.dtd">' + tei("<sp><l>d&eacute;j&agrave;</l></sp>")
+    assert read(xml).item() == "déjà"
 
 
 def test_a_play_without_acts_is_one_act(read):
@@ -188,6 +234,7 @@ def test_folders_are_searched_and_a_play_without_verse_is_named(tmp_path):
     (tmp_path / "more").mkdir()
     (tmp_path / "more" / "prose.XML").write_text(tei(scenes(1), header=""))
     (tmp_path / "ferry.xml").write_text(tei(ACTS))
+    (tmp_path / "__cts__.xml").write_text("<work/>")
     (tmp_path / "._ferry.xml").write_bytes(b"\0")
     listed = mx.read_plays([tmp_path / "more", str(tmp_path / "ferry.xml")])
     pd.testing.assert_series_equal(mx.read_plays(tmp_path), listed)
@@ -224,8 +271,8 @@ def test_bad_paths_are_explained(tmp_path, monkeypatch):
     with pytest.raises(ValueError, match="paths is empty"):
         mx.read_plays([])
     (tmp_path / "folio.xml").write_text(tei(ACTS))
-    with pytest.raises(ValueError, match=r"folio\.xml holds a second"):
+    with pytest.raises(ValueError, match=r"folio\.xml are both"):
         mx.read_plays([tmp_path, tmp_path])
-    monkeypatch.setattr(drama, "MAX_PLAY_BYTES", 100)
+    monkeypatch.setattr(files, "MAX_UNPACKED_BYTES", 100)
     with pytest.raises(LimitError, match="past the limit of 100"):
         mx.read_plays(tmp_path)

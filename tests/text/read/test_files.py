@@ -28,16 +28,22 @@ def test_names_order_and_hidden_files(tmp_path):
     assert mx.count(texts, size=1).loc["C", "part2"].index.tolist() == [1, 2]
 
 
+def test_names_as_faststylometry_has_them(tmp_path):
+    texts = mx.read_corpus(folder_of(tmp_path, "van_dam_-_the_mill.txt", "van_eck_-_the_ford.txt"))
+    assert texts.index.tolist() == [("van_dam", "the_mill"), ("van_eck", "the_ford")]
+
+
 def test_other_files_are_named(tmp_path):
-    with pytest.warns(UserWarning, match=r"A_y\.docx"):
-        assert len(mx.read_corpus(folder_of(tmp_path, "A_x.txt", "A_y.docx"))) == 1
+    with pytest.warns(UserWarning, match=r"A_y\.pdf"):
+        assert len(mx.read_corpus(folder_of(tmp_path, "A_x.txt", "A_y.pdf"))) == 1
 
 
 def test_bad_folders(tmp_path):
     with pytest.raises(FileNotFoundError, match="not a folder"):
         mx.read_corpus(tmp_path / "absent")
-    with pytest.raises(ValueError, match=r"no \.txt files, only 'A_x\.pdf'"):
+    with pytest.raises(ValueError, match=r"no \.txt.* files, only 'A_x\.pdf'"):
         mx.read_corpus(folder_of(tmp_path, "A_x.pdf"))
+    (tmp_path / "A_x.pdf").unlink()
     with pytest.raises(ValueError, match="are both"):
         mx.read_corpus(folder_of(tmp_path, "A_x.txt", "A/x.txt"))
 

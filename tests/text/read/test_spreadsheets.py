@@ -1,6 +1,7 @@
 import csv
 import unicodedata
 
+import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
@@ -153,7 +154,7 @@ def test_words_that_look_like_something_else_stay_words(read):
     assert list(read("text,sword,n,q\nx,900,800,15")) == ["sword", "n", "q"]
     assert len(read("text,a\nx,1\ny,3\nThe Golden Mean,2\nSum,9\nMean,7")) == 5
     assert list(read("text,year,no,total\nx,1,2,5\ny,0,1,3")) == ["year", "no", "total"]
-    assert list(read("text,der,Text,Haus\nx,9,2,5")) == ["der", "Text", "Haus"]
+    assert len(read("text,der,Text,Haus,und,Weg\nx,9,2,5,4,1").T) == 5
     assert list(read("text,sum,ut,ne\nx,90,5,2")) == ["sum", "ut", "ne"]
 
 
@@ -165,7 +166,7 @@ def test_words_that_look_like_something_else_stay_words(read):
         ("mill,1,2\nford,3,4", "no header"),
         (",a,b\nx,1,\ny,1,2", "blank in row 2, for 'b'.*blank_is_zero"),
         (",a,b\nx,1,2\ny,1O,2", "'1O' in row 3, for 'a', is not a number"),
-        (",a,b\nx,1,2\ny,3,4,5\nz,1,2", "'5' in row 3 stands under no word"),
+        (",a,b\nx,1,2\ny,3,4,5\nz,1,2", "'5' in row 3.* stands under no word"),
         (",a,b\nx,1,2.5", "'2.5' in row 2.*lengths="),
         (",a,b\nx,1%,2%", "lengths="),
         (",a,b\nx,1,-2", "negative"),
@@ -175,7 +176,7 @@ def test_words_that_look_like_something_else_stay_words(read):
         ("by,a\n55,1", "labels=1"),
         ("title,year,a\nx,55,1", "'year'.*labels=2"),
         ("text,Pages,a\nx,12,1", "'Pages'.*labels=2"),
-        (",mill,ford\nthe,9,8\nupon,1,0\nof,4,5", r"side \('the', 'of'\).*texts_in"),
+        (",mill,ford\nthe,9,8\nupon,1,0\nof,4,5", r"side \('of', 'the'\).*texts_in"),
         ("λέξη,α,β\nκαὶ,9,8\nδὲ,4,5", "texts_in='columns'"),
         ("Autor;Werk;der;die\nA;4;30;20", "'Werk'.*labels=2"),
         ("author,no,a,b\n" + "".join(f"A,{n},3,4\n" for n in range(1, 6)), "'no'.*labels=2"),
@@ -202,8 +203,8 @@ def test_bad_files(read, content, message):
 )
 def test_stylo(read, lengths):
     assert read(STYLO.replace("\n", " \r\n"), lengths=lengths).to_dict("index") == {
-        ("Hale", "Mill"): {"the": 20, "NA": 1},
-        ("Roe", "Ford"): {"the": 10, "NA": 0},
+        ("Hale", "Mill"): {"the": 20, "NA": 1, "(other)": 279},
+        ("Roe", "Ford"): {"the": 10, "NA": 0, "(other)": 190},
     }
 
 
@@ -257,7 +258,7 @@ def test_any_labels_come_back(tmp_path, names, delimiter, data):
     with (tmp_path / "t.csv").open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, delimiter=delimiter)
         writer.writerows([["", *names], *([name, *row] for name, row in rows.items())])
-    found = mx.read_counts(tmp_path / "t.csv")
+    found = mx.read_counts(tmp_path / "t.csv", keep=names)
     assert (list(found), found.T.to_dict("list")) == (names, rows)
 
 
@@ -269,6 +270,123 @@ def test_any_file_is_read_or_refused_by_name(read, content):
     except ValueError as error:
         outcome = str(error)
     assert outcome == "int64" or "counts.csv" in outcome
+
+
+WORDS = mx.datasets.federalist("most-frequent").loc["Madison"].iloc[:6, :40].rename_axis("text")
+WORDS *= np.arange(1, 7)[:, None]
+
+
+@pytest.mark.parametrize("last", [False, True])
+@pytest.mark.parametrize(
+    ("heading", "numbers"),
+    [("WC", 2 * WORDS.sum(axis=1)), ("born", [1751, 1855, 1745, 1751, 1757, 1632])],
+)
+def test_two_signs_leave_a_column_out(read, heading, numbers, last):
+    table = WORDS.copy()
+    table.insert(40 * last, heading, numbers)
+    with pytest.warns(UserWarning, match=f"left out: '{heading}'.*keep="):
+        assert read(table.to_csv()).equals(WORDS)
+    assert read(table.to_csv(), keep=[heading]).equals(table)
+
+
+@pytest.mark.parametrize(
+    ("place", "heading", "numbers", "reason"),
+    [
+        (0, "sentences", WORDS["of"], "seldom so frequent"),
+        (40, "sentences", WORDS["of"], "seldom so frequent"),
+        (0, "chapter", [12, 31, 0, 4, 1, 2], "name the texts"),
+        (40, "Grade", [1, 2, 1, 3, 1, 2], "not spelt"),
+        (40, "chars", 9 * WORDS.sum(axis=1), "all the other words"),
+        (40, "verbs", WORDS.sum(axis=1) // 2, "commonest words"),
+        (0, "age", [36, 36, 37, 36, 37, 37], "in order"),
+    ],
+)
+def test_one_sign_asks_and_each_answer_settles_it(read, place, heading, numbers, reason):
+    words = WORDS[WORDS.sum().sort_values(ascending=False).index]
+    (table := words.copy()).insert(place, heading, numbers)
+    with pytest.raises(ValueError, match=rf"'{heading}'.*{reason}.*skip=.*keep="):
+        read(table.to_csv())
+    assert read(table.to_csv(), skip=[heading]).equals(words)
+    assert read(table.to_csv(), keep=heading).equals(table)
+
+
+@pytest.mark.parametrize("name", ["mosteller-wallace", "stop-words", "most-frequent"])
+def test_real_counts_raise_no_doubt(read, name):
+    papers = mx.datasets.federalist(name)
+    for table in (papers, papers.iloc[:3], papers.sort_index(axis=1), papers.iloc[:, ::-1]):
+        assert read(table.to_csv()).equals(table)
+
+
+def test_years_beside_texts_of_one_length(read):
+    with pytest.raises(ValueError, match=r"'born'.*vary less"):
+        read(",the,born\nx,6000,1751\ny,6200,1755\nz,5900,1732")
+
+
+def test_options_that_do_not_apply_are_refused(read):
+    with pytest.raises(ValueError, match="no 'WC' to skip"):
+        read(",a\nx,1", skip=["WC"])
+    with pytest.raises(ValueError, match="not a workbook"):
+        read(",a\nx,1", sheet="counts")
+
+
+def test_the_tables_of_other_programs(read):
+    lexos = ",Total,Average,mill,ford\nthe,31,15.5,21,10\nof,20,10,12,8\nand,10,5,4,6"
+    assert read(lexos, texts_in="columns")["the"].to_dict() == {"mill": 21, "ford": 10}
+    r = read('"author" "work" "the" "of"\n"1" "A" "x" 50 20\n"2" "A" "y" 60 31\n"3" "B" "z" 70 42')
+    assert (r.index.names, r["of"].tolist()) == (["author", "work"], [20, 31, 42])
+    quotes = '"Hale_Mill" "Roe_Ford"\n"don^t" 6 5\n"\\"" 1 1\n"of" 2 1\n"\\" 1 0\n'
+    assert list(read(quotes, lengths=100)) == ["don't", '"', "of", "\\", "(other)"]
+    with pytest.raises(ValueError, match="unclosed quote"):
+        read('word\tx\ty\nthe\t6\t5\n"\t1\t1\nof\t2\t1\n"a"\t1\t1\n', texts_in="columns")
+
+
+def as_stylo(counts, lengths, digits="%.15g"):
+    percent = (100 * counts.div(lengths, axis=0)).T
+    rows = [" ".join([f'"{word}"', *(digits % p for p in row)]) for word, row in percent.iterrows()]
+    return "\n".join([" ".join(f'"{name}"' for name in counts.index), *rows])
+
+
+def test_stylos_samples_are_units_of_one_work(read):
+    def names(*texts):
+        return read(as_stylo(pd.DataFrame({"the": 5}, texts), 100), lengths=100).index.tolist()
+
+    assert names("A_x_1", "A_x_2", "B_y_1") == [("A", "x", 1), ("A", "x", 2), ("B", "y", 1)]
+    assert names("A_1", "A_2") == [("A", "1"), ("A", "2")]
+    assert names("A_x_1861", "A_x_1862") == [("A", "x_1861"), ("A", "x_1862")]
+
+
+@pytest.mark.parametrize("scale", [1, 300])
+def test_stylos_lengths_are_recovered_unless_rounding_hides_them(read, scale):
+    counts = mx.datasets.federalist("most-frequent").loc["Madison"].add_prefix("M_", axis=0)
+    counts = counts * scale + np.random.default_rng(0).integers(scale, size=counts.shape)
+    lengths = counts.sum(axis=1) + 1000
+    found = read(as_stylo(counts, lengths))
+    assert found.to_numpy().tolist() == counts.assign(REST=1000).to_numpy().tolist()
+    for table in (as_stylo(counts, lengths, "%.2f"), as_stylo(counts, lengths, "%.4f")):
+        with pytest.raises(ValueError, match="do not fix the length"):
+            read(table)
+
+
+def test_delta_on_stylos_table_uses_its_percentages(read):
+    percent = pd.DataFrame(
+        {"the": [6, 5, 8], "of": [3, 1, 1], "by": [1, 2, 4]}, ["A_x", "B_y", "C_z"]
+    )
+    z = (percent - percent.mean()) / percent.std()
+    delta = mx.distances(read(as_stylo(percent, 100), lengths=100))
+    assert delta.iloc[0, 1] == pytest.approx((z.iloc[0] - z.iloc[1]).abs().mean())
+
+
+def test_formulas_and_formats_in_a_workbook(tmp_path):
+    book, path = openpyxl.Workbook(), tmp_path / "counts.xlsx"
+    for cells in (["text", "the", "of"], ["mill", 12, 7], ["ford", 9, 4], ["Total", "=B2+B3", 11]):
+        book.active.append(cells)
+    book.active["C1048576"].number_format = "0.00"
+    book.save(path)
+    assert mx.read_counts(path).to_numpy().tolist() == [[12, 7], [9, 4]]
+    book.active["B2"] = "=1+2"
+    book.save(path)
+    with pytest.raises(ValueError, match=r"'=1\+2' in row 2.*never calculated"):
+        mx.read_counts(path, blank_is_zero=True)
 
 
 def test_counts_are_not_taken_for_percentages(read):
