@@ -31,7 +31,7 @@ def blank_gutenberg(text: str) -> str:
     if not any(name in ends for name in ("Gutenberg", "GUTENBERG", "SMALL PRINT")):
         return text
     kept, start, ended = [], 0, False
-    for mark in [*_MARK.finditer(text), None]:
+    for mark in [*_MARK.finditer(text.replace("\xa0", " ")), None]:
         stretch = text[start : mark.start() if mark else None]
         outside = ended or bool(mark and mark["start"])
         if outside and len(stretch) > _LONGEST:

@@ -22,7 +22,8 @@ _PANDOC = {
     # Pandoc's own dialect would take "$5 or $6" for mathematics, and "I." for a list's number.
     **dict.fromkeys(
         [".md", ".markdown"],
-        "markdown_strict+footnotes+yaml_metadata_block+backtick_code_blocks+markdown_in_html_blocks",
+        "markdown_strict+footnotes+yaml_metadata_block+backtick_code_blocks"
+        "+markdown_in_html_blocks+hard_line_breaks",
     ),
 }
 _LAYERS = {"words": "form", "lemmas": "lemma", "tags": "upos"}
@@ -125,7 +126,7 @@ def _document(path: Path, encoding: str) -> list[str]:
         "-M3G",
         "-RTS",
         "--sandbox",
-        "--wrap=preserve",
+        "--wrap=none",
         "-f",
         form,
         "-t",

@@ -5,6 +5,7 @@ import statistics
 from itertools import zip_longest
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
@@ -29,8 +30,8 @@ def table_of(rows: Rows, blank_is_zero: bool) -> tuple[pd.DataFrame, bool]:
     top = next(n for n, places in filled.items() if places and places[-1] + 1 >= width)
     above = [n for n in rows if n < top and filled[n]]
     short = bool(above) and len(filled[above[-1]]) == len(rows[above[-1]]) == width - 1
-    short = short and is_number(rows[top][width - 1]) and not LABEL.fullmatch(rows[above[-1]][0])
-    if short:
+    short = short and is_number(rows[top][width - 1])
+    if short := short and not (LABEL.fullmatch(rows[above[-1]][0]) and is_number(rows[top][1])):
         top = above.pop()
     # Texts in columns have a row for each level, which merged cells can cut short.
     while above and rows[above[-1]][0] in _LEVELS and len(filled[above[-1]]) > 1:
@@ -49,15 +50,17 @@ def table_of(rows: Rows, blank_is_zero: bool) -> tuple[pd.DataFrame, bool]:
 
 
 def words_on_top(cells: pd.DataFrame) -> pd.DataFrame:
-    """Turn a table on its side, drop any ranks, and lift the row headed "word" to the top."""
-    cells, ranks = cells.T.copy(), [str(n) for n in range(1, len(cells))]
-    lines = cells.to_numpy().tolist()
-    cells = cells.loc[[c[1:] != ranks or c[0].lower() not in ("rank", "#", "") for c in lines]]
-    for row, (first, *rest) in enumerate(cells.to_numpy()):
-        if _WORD.fullmatch(first) and (row == 0 or not all(map(is_number, rest))):
-            cells.iloc[row, 0] = ""
-            return cells.iloc[[row, *range(row), *range(row + 1, len(cells))]]
-    return cells
+    """Turn a table on its side, without ranks and remarks, and with the "word" row on top."""
+    ranks, lines = [str(n) for n in range(1, len(cells))], cells.T.to_numpy().tolist()
+    ranked = [c[1:] == ranks and c[0].lower() in ("rank", "#", "") for c in lines]
+    numeric = np.array([any(map(is_number, line[1:])) for line in lines])
+    words = next((n for n, c in enumerate(lines) if _WORD.fullmatch(c[0]) and not numeric[n]), 0)
+    rows = [words, *(n for n in range(len(lines)) if n != words and not ranked[n])]
+    if remarks := [n for n in rows[1:] if not numeric[n] and numeric[:n].any()]:
+        warn(f"Columns with no counts are left out: {quoted(lines[n][0] for n in remarks)}.")
+    turned = cells.T.iloc[[n for n in rows if n not in remarks]].copy()
+    turned.iloc[0, 0] = "" if _WORD.fullmatch(lines[words][0]) else lines[words][0]
+    return turned
 
 
 def split(

@@ -70,7 +70,9 @@ def facts(values: Floats, words: list[Any], keep: Collection[Any], labels: int |
     odd &= plain.any() and not (odd & among & ~named).any()
     odd[-1] |= names[-1] == "id" and len(set(values[:, -1])) == len(values) > 1
     rest = values[:, plain].sum(axis=1, keepdims=True) - values * plain
-    vast = (values >= rest).all(axis=0) & (low >= 100) & rest.any(axis=0)
+    vast = (
+        (values >= rest).all(axis=0) & (low >= 100) & rest.any(axis=0) & (named | (len(words) > 8))
+    )
     # Counts grow with a text's length.
     unmoved = steady & (np.ptp(np.log1p(abs(rest)), axis=0) > 0.5) & ~among
     label = (place == 0) & (labels is not None) & bool(LABEL.fullmatch(names[0]))
@@ -86,7 +88,7 @@ def facts(values: Floats, words: list[Any], keep: Collection[Any], labels: int |
     signs = {
         "they may name the texts": label | (rising & (labels is not None)),
         "the heading is not spelt as the words are": odd,
-        "they outnumber all the other words together": vast & (len(words) > 8),
+        "they outnumber all the other words together": vast,
         "they vary less than counts do": steady & (values.var(axis=0) < low) & (len(values) > 2),
         "they outnumber the commonest words": (sums > 2 * max(top, default=0)) & (len(top) > 1),
         "such a word is seldom so frequent": (long | named) & (sums > sums.max() / 10) & (low > 9),

@@ -110,7 +110,11 @@ def prose(xml: bytes, name: str) -> list[tuple[str, str, list[str]]]:
     """Read the author, the title and the `chapters` of each ``body`` in the file called `name`."""
     if not (works := _works(parse(xml, name), ".")):
         warn(f"{name} is not a TEI document with a <body>, and is left out.")
-    return [(author, title, chapters(body)) for author, title, body in works]
+    found = [(author, title, chapters(body)) for author, title, body in works]
+    text = "".join(part for *_, parts in found for part in parts)[:20_000]
+    if len(re.findall(r"[aehiouw][()]?[/\\=]", text)) > 10 + len(text) / 30:
+        raise ValueError(f"{name} is Greek in Beta Code. Use a Unicode edition, or convert it.")
+    return found
 
 
 def chapters(body: Element) -> list[str]:
@@ -327,8 +331,8 @@ class _Transcript:
             and word.strip(" '’") != "em"
         ):
             self.close_up()
-        else:
-            self.pieces.append(" ")
+        else:  # Between marked words, a new line in the file is none in the book.
+            self.pieces[-1] = self.pieces[-1].replace("\n", " ") + " "
         self.pieces.append(word)
         self.last_word, self.tied = word, join in ("right", "both")
 

@@ -62,8 +62,7 @@ def convert(markdown, path):
 
 def test_every_format_gives_the_same_words_and_chapters(tmp_path):
     (tmp_path / "A_md.md").write_text(MARKDOWN)
-    convert(MARKDOWN, tmp_path / "A_html.html")
-    for name in ("A_epub.epub", "A_docx.docx"):
+    for name in ("A_html.html", "A_epub.epub", "A_docx.docx"):
         convert(MARKDOWN.replace("-\nout", "out"), tmp_path / name)
     assert [mx.tokenise(text) for text in mx.read_corpus(tmp_path)] == [WORDS] * 4
     chapters = mx.read_corpus(tmp_path, unit="chapter")
@@ -104,6 +103,11 @@ def test_what_is_left_out_or_left_whole_is_named(read):
         read("A_x.txt", "text", unit="chapter")
     with pytest.warns(UserWarning, match=r"list\.xml is not a TEI document"):
         assert len(read("list.xml", "<catalogue/>")) == 1
+
+
+def test_beta_code_is_not_taken_for_words(read):
+    with pytest.raises(ValueError, match=r"x\.xml is Greek in Beta Code"):
+        read("x.xml", ELTEC.replace("Motto", "kai\\ o( lo/gos " * 30))
 
 
 def test_conllu(read):

@@ -133,6 +133,12 @@ def test_the_ranks_and_totals_of_a_word_list_are_not_texts(read, content):
     assert read(content, texts_in="columns").to_dict("index") == EXPECTED
 
 
+def test_remarks_beside_texts_in_columns(read):
+    with pytest.warns(UserWarning, match="left out: 'note'"):
+        counts = read("word,mill,ford,note\nnull,1200,7,checked\nno,3,0,", texts_in="columns")
+    assert counts.to_dict("index") == EXPECTED
+
+
 def test_numbers_that_name_the_texts_stay_in_the_index(read):
     assert read("paper,author,a\n1,Hale,5\n2,Roe,7").index.tolist() == [(1, "Hale"), (2, "Roe")]
     assert read(",author,a\n1,Hale,5\n2,Hale,7").index.tolist() == [(1, "Hale"), (2, "Hale")]
@@ -292,7 +298,7 @@ def test_two_signs_leave_a_column_out(read, heading, numbers, last):
 @pytest.mark.parametrize(
     ("place", "heading", "numbers", "reason"),
     [
-        (0, "sentences", WORDS["of"], "seldom so frequent"),
+        (0, "sentences", WORDS["of"].to_numpy()[::-1], "seldom so frequent"),
         (40, "sentences", WORDS["of"], "seldom so frequent"),
         (0, "chapter", [12, 31, 0, 4, 1, 2], "name the texts"),
         (40, "Grade", [1, 2, 1, 3, 1, 2], "not spelt"),
