@@ -1,7 +1,7 @@
 """The recipes that make the shipped tables from public editions.
 
-Each module here has ``build(corpora: Path) -> dict[str, DataFrame]``, which counts the editions in
-the folder `corpora` and returns its tables by name.
+Each builder has ``build(corpora: Path) -> dict[str, DataFrame]``, which counts the editions in the
+folder `corpora` and returns its tables by name. `known_authors` only reads texts.
 """
 
 import importlib
@@ -15,7 +15,8 @@ from mixalot.common.arguments import one_of
 
 def builder_names() -> list[str]:
     """The modules of this package that build tables."""
-    return [module.name for module in pkgutil.iter_modules(__path__) if module.name != "__main__"]
+    names = (module.name for module in pkgutil.iter_modules(__path__))
+    return [name for name in names if name not in ("__main__", "known_authors")]
 
 
 def run_builder(name: str, corpora: Path) -> dict[str, pd.DataFrame]:
