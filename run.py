@@ -5,6 +5,7 @@ python run.py test              the tests; further arguments go to pytest
 python run.py lint              ruff and mypy
 python run.py docs              the manual, as a site in docs/_build
 python run.py benchmark blend   benchmarks, by their names in benchmarks/; all if none is named
+python run.py benchmark accuracy segment --quick   options go to the last benchmark named
 """
 
 import os
@@ -38,6 +39,14 @@ def install(extras):
     stamp.write_bytes(wanted)
 
 
+def names_and_options(arguments):
+    """Split at the first option. All that follows "accuracy" is its own, as it has named parts."""
+    for i, argument in enumerate(arguments):
+        if i and (argument.startswith("-") or arguments[i - 1] == "accuracy"):
+            return arguments[:i], arguments[i:]
+    return arguments, ()
+
+
 def main(task="", *arguments):
     """Run one task."""
     example = ROOT / "examples" / f"{task}.py"
@@ -55,8 +64,11 @@ def main(task="", *arguments):
     elif task == "benchmark":
         install("benchmarks")
         scripts = sorted((ROOT / "benchmarks").glob("bench_*.py"))
-        for name in arguments or [script.stem.removeprefix("bench_") for script in scripts]:
+        names, options = names_and_options(arguments)
+        *earlier, last = names or [script.stem.removeprefix("bench_") for script in scripts]
+        for name in earlier:
             python("-m", f"benchmarks.bench_{name}")
+        python("-m", f"benchmarks.bench_{last}", *options)
     elif example.exists():
         install("examples")
         python(example, *arguments, cwd=Path.cwd())

@@ -1,19 +1,25 @@
-"""What the benchmarks share: a clock, a table printer, and the novels of known authorship."""
+"""What the benchmarks share: a clock, a table printer, a cache, and the British novels."""
 
 import os
-import tarfile
-import tempfile
 import time
 from functools import cache
 from pathlib import Path
 
+import joblib
 import pandas as pd
 
-import mixalot as mx
+from mixalot.datasets.builders.known_authors import read_works
+from mixalot.datasets.editions import Edition
 
 ROOT = Path(__file__).parent.parent
 FIGURES = ROOT / "docs" / "figures"
+RESULTS = ROOT / "docs" / "results"
 CORPORA = Path(os.environ.get("MIXALOT_CORPORA", ROOT / "../shared/corpora"))
+CACHE = Path(os.environ.get("MIXALOT_CACHE", ROOT / ".cache"))
+BRITISH_FICTION = Edition(
+    "british-fiction/novels.tar.xz",
+    "afd151bc113217c46873a8d5d32cfbf821d729727cab35dc4e38556f6f7807db",
+)
 
 
 def timed(function, budget=1.0):
@@ -27,15 +33,22 @@ def timed(function, budget=1.0):
     return min(times), result
 
 
-def show(title, rows):
-    """Print a DataFrame, or a list of dicts, as a Markdown table ready for the manual."""
+def stored(folder):
+    """Results kept on disk until their function's own source or its arguments change."""
+    return joblib.Memory(CACHE / folder, verbose=0)
+
+
+def markdown(rows):
+    """A DataFrame, or a list of dicts, as a Markdown table ready for the manual."""
     frame = pd.DataFrame(rows)
     if any(frame.index.names):
         frame = frame.reset_index()
     lines = [frame.columns, ["---"] * frame.shape[1], *frame.itertuples(index=False)]
-    print(f"\n## {title}\n")
-    for line in lines:
-        print("|", " | ".join(map(_cell, line)), "|", flush=True)
+    return "\n".join(f"| {' | '.join(map(_cell, line))} |" for line in lines)
+
+
+def show(title, rows):
+    print(f"\n## {title}\n\n{markdown(rows)}", flush=True)
 
 
 def _cell(value):
@@ -46,12 +59,13 @@ def _cell(value):
     return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.3g}"
 
 
+def require_corpora():
+    if not CORPORA.is_dir():
+        raise SystemExit(f"{CORPORA} is absent. Set MIXALOT_CORPORA to the folder of editions.")
+    return CORPORA
+
+
 @cache
 def novels():
     """The British novels, indexed (author, work)."""
-    archive = CORPORA / "british-fiction" / "novels.tar.xz"
-    if not archive.exists():
-        raise SystemExit(f"{archive} is absent. Set MIXALOT_CORPORA to the folder of editions.")
-    with tarfile.open(archive) as tar, tempfile.TemporaryDirectory() as folder:
-        tar.extractall(folder, filter="data")
-        return mx.read_corpus(next(Path(folder).rglob("*_*.txt")).parent)
+    return read_works(BRITISH_FICTION, require_corpora())

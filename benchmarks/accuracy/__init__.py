@@ -1,0 +1,1 @@
+"""The parts of the scoreboard, which bench_accuracy.py runs."""
