@@ -37,15 +37,17 @@ class Corpus:
         return {label: positions[self.works[label]] for label in labels or self.works}
 
     def commonest(self, labels, number, culled=True):
-        """The commonest words of some works; if `culled`, among those that most authors use."""
+        """The commonest words of some works; if `culled`, among those that most authors use.
+
+        Where those are too few, as in short works, the next most widely used follow them.
+        """
         size, by_author = len(self.vocabulary), {}
         for author, work in labels:
             found = np.bincount(self.works[author, work], minlength=size + 1)[:size]
             by_author[author] = by_author.get(author, 0) + found
         table = np.array(list(by_author.values()))
-        order = np.argsort(-table.sum(axis=0), kind="stable")
-        usual = (table > 0).mean(axis=0) > (0.5 if culled else 0)
-        return tuple(self.vocabulary[order[usual[order]][:number]])
+        users = np.minimum((table > 0).sum(axis=0), len(table) // 2 + 1 if culled else 1)
+        return tuple(self.vocabulary[np.lexsort([-table.sum(axis=0), -users])[:number]])
 
 
 def _read(name):
