@@ -10,6 +10,8 @@ from sklearn.cluster import KMeans
 from sklearn.preprocessing import StandardScaler, normalize
 from sklearn.svm import LinearSVC
 
+SCALES = ("z-scores", "residuals")
+
 
 def rates(counts):
     return normalize(np.asarray(counts, dtype=float), "l1")
@@ -31,11 +33,15 @@ def cosine_delta(texts, known, background):
 
 
 def impostors(texts, known, background, metric, rounds=100):
-    """The known text's mean reciprocal rank among impostors, over random halves of the words."""
+    """The known text's mean reciprocal rank among impostors, over random halves of the words.
+
+    The metric is "minmax" on scaled rates, or "cosine" on z-scores of the rates' roots.
+    """
     rng, rows = np.random.default_rng(0), np.vstack([texts, known, background])
-    points = z_scores(rows, background)
-    if metric == "minmax":  # It needs rates that are scaled but not centred.
-        points -= z_scores(0 * rows[:1], background)
+    if metric == "minmax":
+        points = StandardScaler(with_mean=False).fit_transform(rates(rows))
+    else:
+        points = z_scores(rows, transform=roots)
     score = np.zeros((len(texts), len(known)))
     for _ in range(rounds):
         half = points[:, rng.random(points.shape[1]) < 0.5]
@@ -98,10 +104,16 @@ def ward(texts, groups):
     return cut_tree(linkage(normalize(z_scores(texts)), "ward"), groups).ravel()
 
 
-def k_means(texts, groups, window=1):
-    """Clusters of z-scores of unit length, each averaged over `window` neighbouring rows."""
-    points = uniform_filter1d(normalize(z_scores(texts, transform=roots)), window, axis=0)
-    return KMeans(groups, n_init=10, random_state=0).fit_predict(points)
+def k_means(texts, groups, scale, window=1):
+    """Clusters of rows, weighted by length and each averaged over `window` neighbours.
+
+    The scale is "z-scores", or "residuals" from the pooled rates in Poisson deviations.
+    """
+    lengths = texts.sum(axis=1)
+    expected = np.outer(lengths, rates([texts.sum(axis=0)])) + 1e-9
+    points = z_scores(texts) if scale == "z-scores" else (texts - expected) / np.sqrt(expected)
+    points = uniform_filter1d(normalize(points), window, axis=0)
+    return KMeans(groups, n_init=10, random_state=0).fit_predict(points, sample_weight=lengths)
 
 
 def rolling_delta(units, hands, window, metric):

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -119,9 +120,9 @@ def two_hands(k):
             continue
         parts = case.parts.iloc[:, :k]
         row = {"work": case.name, "parts": np.sum(case.authors != "Mixed")}
-        for listed in PEER_LISTS:
-            found = peer(baselines.k_means)(case.parts.to_numpy()[:, :listed], 2)
-            row[f"k-means {listed}"] = case.wrong(found, named=False)
+        for listed, scale in product(PEER_LISTS, baselines.SCALES):
+            found = peer(baselines.k_means)(case.parts.to_numpy()[:, :listed], 2, scale)
+            row[f"k-means {listed} {scale}"] = case.wrong(found, named=False)
         for model, fitted in case.models().items():
             found = mx.trace(parts, unknown=2, population=fitted).probabilities
             row[model] = case.wrong(found.to_numpy().argmax(axis=1), named=False)

@@ -77,10 +77,14 @@ def peer_trials(fold):
         scores = {
             ("Cosine Delta", "works"): baselines.cosine_delta(x, y, whole),
             ("Cosine Delta", "passages"): baselines.cosine_delta(x, y, short),
+            ("Cosine Delta", "the call"): baselines.cosine_delta(x, y, np.vstack([x, y])),
             ("SVM", ""): peer(baselines.svm)(x, hands, [short]),
             ("impostors", "cosine"): peer(baselines.impostors)(x, y, whole, "cosine"),
+            ("impostors", "reversed"): peer(baselines.impostors)(y, x, short, "cosine").T,
             ("impostors", "minmax"): peer(baselines.impostors)(x, y, whole, "minmax"),
         }
+        both = scores["impostors", "cosine"] * scores["impostors", "reversed"]
+        scores["impostors", "both ways"] = both
         for (method, variant), score in scores.items():
             yield {"method": method, "variant": f"{variant} {k}"} | {
                 "score": score.ravel(),
@@ -142,8 +146,8 @@ def tables(board):
     headline = scored(found[found["headline"]], ["corpus", "method"], score)
     ours = headline.xs("population", level="method")
     peers = error_rates(board.run(peer_trials)).loc[ours.index]
-    table = peers.assign(mixalot=ours["equal error rate"])
-    table["mixalot ÷ best peer"] = table["mixalot"] / peers.min(axis=1)
+    table = peers.assign(population=ours["equal error rate"])
+    table["population ÷ best peer"] = table["population"] / peers.min(axis=1)
     table["generic"] = headline["equal error rate"].unstack().get("generic")
     table = table.join(ours[["Cllr", SURELY_WRONG]])
     yield Table("Equal error rates: one known work against 5,000 words", with_means(table))

@@ -1,5 +1,6 @@
 """Authors under test, and the population of other authors that they are tested against."""
 
+import inspect
 import re
 import unicodedata
 import zlib
@@ -20,7 +21,9 @@ from benchmarks.harness import stored
 
 SOURCE = joblib.hash([path.read_bytes() for path in sorted(Path(mx.__file__).parent.rglob("*.py"))])
 POPULATIONS = stored("populations")
-PEERS = stored(f"peers/{joblib.hash(Path(baselines.__file__).read_bytes())}")
+# The store watches each peer's own source, but not that of the helpers which they share.
+HELPERS = (baselines.rates, baselines.roots, baselines.z_scores)
+PEERS = stored(f"peers/{joblib.hash([inspect.getsource(helper) for helper in HELPERS])}")
 PEER_LISTS = (100, 300, 1000)
 ILL_SUITED = ("court-opinions", "federalist")
 

@@ -55,9 +55,14 @@ def peer_trials(fold):
     for excerpts, authors in sets(fold, n_authors, draws):
         for k in PEER_LISTS:
             counts = texts(excerpts, fold.words[:k]).to_numpy()
-            for name, method in {"Ward": baselines.ward, "k-means": baselines.k_means}.items():
-                found = peer(method)(counts, len(set(authors)))
-                yield {"method": name, "list": k, "told": adjusted_rand_score(authors, found)}
+            n = len(set(authors))
+            found = {
+                ("k-means", s): peer(baselines.k_means)(counts, n, s) for s in baselines.SCALES
+            }
+            found["Ward", ""] = baselines.ward(counts, n)
+            for (name, scale), groups in found.items():
+                told = adjusted_rand_score(authors, groups)
+                yield {"method": name, "variant": f"{k} {scale}", "told": told}
 
 
 def score(pairs):
@@ -80,7 +85,9 @@ def tables(board):
     found = board.run(trials)
     headline = found.query(f"`first pair` and authors == {HEADLINE[0]} and list == {HEADLINE[1]}")
     ours = headline.groupby(["corpus", "method"], sort=False)[["told", "not told"]].mean()
-    peers = board.run(peer_trials).groupby(["corpus", "method", "list"], sort=False)["told"].mean()
+    peers = (
+        board.run(peer_trials).groupby(["corpus", "method", "variant"], sort=False)["told"].mean()
+    )
     table = 1 - best_variants(1 - peers, ["corpus", "method"]).unstack()
     table = table.join(ours["told"].unstack())
     table = with_means(table.join(ours["not told"].unstack().add_suffix(", not told")))

@@ -51,10 +51,10 @@ def without_references(fold):
             chances = found.probabilities.to_numpy()
             row = marked(chances, aligned(chances.argmax(axis=1), hands), hands)
             yield row | {"method": model, "list": k}
-        for k, window in product(PEER_LISTS, (1, 3)):
-            found = peer(baselines.k_means)(units(planted, fold.words[:k]).to_numpy(), 2, window)
-            wrong = aligned(found, hands) != hands
-            yield {"method": "k-means", "variant": f"{k} {window}", "wrong": wrong}
+        for k, scale, window in product(PEER_LISTS, baselines.SCALES, (1, 3)):
+            counts = units(planted, fold.words[:k]).to_numpy()
+            wrong = aligned(peer(baselines.k_means)(counts, 2, scale, window), hands) != hands
+            yield {"method": "k-means", "variant": f"{k} {scale} {window}", "wrong": wrong}
 
 
 def with_references(fold):
