@@ -10,7 +10,7 @@ from sklearn.cluster import KMeans
 from sklearn.preprocessing import StandardScaler, normalize
 from sklearn.svm import LinearSVC
 
-SCALES = ("z-scores", "residuals")
+SCALES = ("rates", "roots", "counts")
 
 
 def rates(counts):
@@ -107,13 +107,17 @@ def ward(texts, groups):
 def k_means(texts, groups, scale, window=1):
     """Clusters of rows, weighted by length and each averaged over `window` neighbours.
 
-    The scale is "z-scores", or "residuals" from the pooled rates in Poisson deviations.
+    Each of the `SCALES` standardises: the rates, their roots, or the counts by Poisson's law.
     """
     lengths = texts.sum(axis=1)
-    expected = np.outer(lengths, rates([texts.sum(axis=0)])) + 1e-9
-    points = z_scores(texts) if scale == "z-scores" else (texts - expected) / np.sqrt(expected)
+    if scale == "counts":
+        expected = np.outer(lengths, rates([texts.sum(axis=0)])) + 1e-9
+        points = (texts - expected) / np.sqrt(expected)
+    else:
+        points = z_scores(texts, transform=roots if scale == "roots" else rates)
     points = uniform_filter1d(normalize(points), window, axis=0)
-    return KMeans(groups, n_init=10, random_state=0).fit_predict(points, sample_weight=lengths)
+    search = KMeans(groups, n_init=10 * groups, random_state=0)
+    return search.fit_predict(points, sample_weight=lengths)
 
 
 def rolling_delta(units, hands, window, metric):
