@@ -313,7 +313,8 @@ class _Transcript:
             if element.tag == "restore" and child.tag == "del":  # The deletion was cancelled.
                 child.tag = "seg"
             self.spoken(child)
-            self.pieces.append(child.tail or "")
+            # Between marked words, a new line in the file is none in the book.
+            self.pieces.append((child.tail or "").replace("\n", " " if self.last_word else "\n"))
 
     def word(self, element: Element) -> None:
         """Gather a marked word, in its regular spelling if the edition gives one."""
@@ -331,8 +332,8 @@ class _Transcript:
             and word.strip(" '’") != "em"
         ):
             self.close_up()
-        else:  # Between marked words, a new line in the file is none in the book.
-            self.pieces[-1] = self.pieces[-1].replace("\n", " ") + " "
+        else:
+            self.pieces.append(" ")
         self.pieces.append(word)
         self.last_word, self.tied = word, join in ("right", "both")
 

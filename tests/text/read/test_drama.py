@@ -111,6 +111,7 @@ def test_the_texts_go_straight_into_count(read):
         ),
         ("<app><note>No</note><rdg>a</rdg><rdgGrp><lem>the</lem></rdgGrp></app>", "the"),
         ("Go <sound>bell</sound> <view>river</view> <kinesic><desc>nods</desc></kinesic>", "Go"),
+        ("<w>two-</w>\n<w>or</w>", "two- or"),
         ("with-<lb/>out", "with-\nout"),
     ],
 )
