@@ -51,7 +51,7 @@ class Coder:
         self.strip_accents, self.turkish = strip_accents, turkish
         self.spelt = feature in ("characters", "letters")
         self.numbers = _numbering(None, " ", "\0")  # The first is the end of a text.
-        self._lock = Lock()
+        self._tokens, self._lock = _numbering(), Lock()
         self._forget_pieces()
 
     @property
@@ -97,20 +97,19 @@ class Coder:
         names = list(self.numbers)
         if self.tokens and self.feature == "words":
             # A tag such as NOUN keeps its capitals, unless it also occurs without them.
-            for token in sorted(map(str, self._pieces), reverse=True):
-                if (name := self._fold(token)) not in self._pieces:
+            for token in sorted(map(str, self._tokens), reverse=True):
+                if (name := self._fold(token)) not in self._tokens:
                     names[self.numbers[name]] = token
         separator = "" if self.spelt else " "
         return [separator.join([names[symbol] for symbol in gram]) for gram in grams.tolist()]
 
     def _read(self, texts: Sequence[Any]) -> Stream:
         if self.tokens:
-            pieces = _pieces_of_tokens(texts)
+            pieces = _pieces_of_tokens(texts, self._tokens)
         else:
             pieces = pieces_of([mend(text, self.turkish) for text in texts])
         with self._lock:
-            known = self._learn(pieces.distinct)
-            table, offsets, sizes = self._table, self._offsets[known], np.diff(self._offsets)[known]
+            (offsets, sizes), table = self._learn(pieces), self._table
         sizes = sizes[pieces.codes]
         symbols = table[runs(offsets[pieces.codes], sizes)]
         firsts = np.concatenate([[0], sizes.cumsum()])  # Each piece's first symbol, or else word.
@@ -125,23 +124,30 @@ class Coder:
         def locate(wanted: Ints) -> Ints:
             which = firsts.searchsorted(wanted, "right") - 1
             found, passed = pieces.locate(which), wanted - firsts[which]
-            for i in np.flatnonzero(passed):
-                found[i] += _start_of_word(pieces.distinct[pieces.codes[which[i]]], passed[i])
+            within = np.flatnonzero(passed)
+            for i, piece in zip(within, pieces.spell(pieces.codes[which[within]]), strict=True):
+                found[i] += _start_of_word(piece, passed[i])
             return found
 
         return Stream(symbols, words, firsts[pieces.edges], locate)
 
     def _forget_pieces(self) -> None:
-        # The symbols of all the pieces met so far, and where each piece's symbols start.
-        self._pieces, self._table, self._offsets = _numbering(), np.zeros(0, int), np.zeros(1, int)
+        # The sorted keys of the pieces met so far, and the place and size of each in the table.
+        self._keys, self._runs, self._table = (
+            np.zeros(0, int),
+            np.zeros((2, 0), int),
+            np.zeros(0, int),
+        )
 
-    def _learn(self, pieces: list[Any]) -> Ints:
-        """Number the pieces, and add the symbols of the new ones to the table."""
-        if len(self._table) > _REMEMBERED_SYMBOLS and not self.tokens:
+    def _learn(self, pieces: Pieces) -> Ints:
+        """Add the symbols of new pieces to the table, and give each piece's place and size."""
+        if len(self._table) > _REMEMBERED_SYMBOLS:
             self._forget_pieces()
-        numbers = np.fromiter(map(self._pieces.__getitem__, pieces), np.int64, len(pieces))
-        new = [pieces[i] for i in np.flatnonzero(numbers >= len(self._offsets) - 1).tolist()]
-        new = list(dict.fromkeys(new))  # A long piece is listed each time it comes.
+        order = pieces.keys.argsort()
+        keys = pieces.keys[order]
+        places = self._keys.searchsorted(keys)
+        fresh = places == self._keys.searchsorted(keys, "right")
+        new = pieces.spell(order[fresh])
         # Tuples of strings, unlike lists, are soon ignored by the garbage collector.
         found: list[Sequence[str]]
         if self.tokens:
@@ -155,9 +161,12 @@ class Coder:
         if self.feature != "words":
             found = [tuple(chain.from_iterable(map(self._spell, words))) for words in found]
         sizes = np.fromiter(map(len, found), np.int64)
-        self._offsets = np.append(self._offsets, len(self._table) + sizes.cumsum())
+        starts = len(self._table) + sizes.cumsum() - sizes
         self._table = np.append(self._table, self._number(chain.from_iterable(found)))
-        return numbers
+        self._keys = np.insert(self._keys, places[fresh], keys[fresh])
+        self._runs = np.insert(self._runs, places[fresh], [starts, sizes], axis=1)
+        places[order] = places + fresh.cumsum() - fresh
+        return self._runs.take(places, axis=1)
 
     def _spell(self, word: str) -> Sequence[str]:
         letters = word.replace("'", "")
@@ -188,7 +197,7 @@ def _start_of_word(piece: str, n: int) -> int:
     )
 
 
-def _pieces_of_tokens(texts: Sequence[Sequence[Any]]) -> Pieces:
+def _pieces_of_tokens(texts: Sequence[Sequence[Any]], numbers: dict[Any, int]) -> Pieces:
     tokens = np.fromiter(chain.from_iterable(texts), dtype=object)
     try:
         codes, distinct = pd.factorize(tokens)
@@ -197,7 +206,8 @@ def _pieces_of_tokens(texts: Sequence[Sequence[Any]]) -> Pieces:
     if (codes < 0).any():
         raise ValueError("Some tokens are missing (None or NaN). Drop them, or give them a name.")
     edges = np.cumsum([0, *map(len, texts)])
-    return Pieces(distinct.tolist(), codes.astype(np.int64), edges, np.copy)
+    keys = np.fromiter(map(numbers.__getitem__, distinct), np.int64)
+    return Pieces(keys, codes.astype(np.int64), edges, lambda i: list(distinct[i]), np.copy)
 
 
 def _characters(word: str) -> Sequence[str]:

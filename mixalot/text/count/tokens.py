@@ -58,7 +58,7 @@ _BREAK = r"[ \t]*(?:\r\n?|\n)[ \t\f]*"
 _BROKEN = {
     **dict.fromkeys(
         "-‐¬⸗",
-        rf"(?<=[\p{{L}}\p{{M}}].)(?:{_BREAK}(?=\p{{Ll}})|(?<=\p{{Lu}}.){_BREAK}(?=\p{{Lu}}{{2}}))",
+        rf"(?=\s)(?<=[\p{{L}}\p{{M}}].)(?:{_BREAK}(?=\p{{Ll}})|(?<=\p{{Lu}}.){_BREAK}(?=\p{{Lu}}{{2}}))",
     ),
     "\N{SOFT HYPHEN}": r"[ \t]*[\r\n]\s*",
 }

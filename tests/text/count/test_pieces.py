@@ -10,6 +10,7 @@ words = st.builds(lambda n, end: "a" * n + end, st.integers(0, 60), st.text("aé
 @given(st.lists(st.lists(words, max_size=12), min_size=1, max_size=3))
 @example([["a" * n + end for n in range(60) for end in "ab"] * 2, []])
 def test_the_pieces_spell_the_texts(texts):
-    distinct, codes, edges, _ = pieces_of([", ".join(text) for text in texts])
+    _, codes, edges, spell, _ = pieces_of([", ".join(text) for text in texts])
+    assert len(set(codes)) == len({word for text in texts for word in text})
     for text, start, end in zip(texts, edges[:-1], edges[1:], strict=True):
-        assert [distinct[code] for code in codes[start:end]] == text
+        assert spell(codes[start:end]) == text
