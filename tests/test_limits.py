@@ -32,7 +32,7 @@ LIMITS = {
 # Past these the method changes, and nothing is refused.
 SWITCHES = {"MAX_SUMMED_TEXTS", "MAX_QUADRATURE_HANDS"}
 # These are met only as the work goes on, which would take seconds at their true values.
-LOWERED = {"MAX_TALLY_BYTES": "text.counting", "MAX_QUADRATURE_NODES": "core.fixed_simplex"}
+LOWERED = {"MAX_QUADRATURE_NODES": "core.urn.fixed_simplex"}
 LOW = 10
 
 
@@ -73,18 +73,20 @@ def read_long_play():
 
 # For each limit, what its error calls it and the calls that go past it.
 PAST = {
-    "MAX_CELLS": (
-        "cells",
-        lambda: mx.richness(filled(10_001, 5000)),
-        lambda: mx.group(diagonal(50_000_001, 2)),
-        lambda: mx.share_table(diagonal(10_001, 5000), fixed(2, 5000)),
-        lambda: mx.segment([[1, 2], [2, 1]]).sample(25_000_001),
-    ),
-    "MAX_WORDS": (
-        "words in",
-        lambda: mx.evidence(filled(1, 2_000_001)),
+    "MAX_CELLS": ("cells", lambda: mx.segment([[1, 2], [2, 1]]).sample(25_000_001)),
+    "MAX_ARRAY_BYTES": (
+        "cells in",
+        lambda: mx.richness(filled(27_000, 5000)),
+        lambda: mx.group(diagonal(2**27 + 1, 2)),
+        lambda: mx.share_table(diagonal(27_000, 5000), fixed(2, 5000)),
+        lambda: mx.evidence(filled(1, 2_100_000)),
         lambda: mx.segment(diagonal(100, 10**9)),
         lambda: mx.Profile.fixed(diagonal(100, 10**9)),
+        lambda: mx.count(["a b"], ngram=300),
+        lambda: mx.count(["a" * (2**27 + 1)]),
+        lambda: mx.count(["a" * 45_000_000], feature="characters"),
+        lambda: mx.count([["a"] * 27_000_000]),
+        lambda: mx.count([list(range(17_000))], size=1),
     ),
     "MAX_TOKENS": ("tokens in text", lambda: mx.evidence([10**15, 1])),
     "MAX_NUMBER_DIGITS": (
@@ -93,15 +95,7 @@ PAST = {
         lambda: mx.evidence([1, 2], alpha="1e-999999999"),
         lambda: share().exact_cdf(Fraction(1, 10**40_000)),
     ),
-    "MAX_NGRAM": ("features in a run", lambda: mx.count(["a b"], ngram=21)),
-    "MAX_TEXT_BYTES": ("bytes in one text", lambda: mx.count(["a" * 100_000_001])),
-    "MAX_SPELT_BYTES": (
-        "bytes in one text",
-        lambda: mx.count(["a" * 40_000_001], feature="characters"),
-    ),
-    "MAX_TEXT_TOKENS": ("tokens in one text", lambda: mx.count({"text": ["a"] * 25_000_001})),
-    "MAX_TALLY_BYTES": ("running tallies", lambda: mx.count(["a b c d e f"])),
-    "MAX_PLAY_BYTES": ("bytes in long.xml", read_long_play),
+    "MAX_UNPACKED_BYTES": ("bytes in long.xml", read_long_play),
     "MAX_COMPARED_TEXTS": ("texts to compare", lambda: mx.distances(filled(10_001, 2))),
     "MAX_EXACT_BITS": (
         "bits",
@@ -264,6 +258,7 @@ def test_every_limit_is_tried():
 @pytest.mark.parametrize("name", PAST)
 def test_input_past_a_limit_is_refused_by_name(name, outcomes):
     limit = LOW if name in LOWERED else LIMITS[name]
+    limit //= 8 if name == "MAX_ARRAY_BYTES" else 1  # It is stated in cells.
     for message in outcomes[name]:
         assert message.startswith("LimitError")
         assert PAST[name][0] in message

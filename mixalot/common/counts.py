@@ -266,8 +266,8 @@ def _from_mapping(counts: Mapping[Any, Any]) -> "pd.DataFrame | pd.Series[Any]":
 def _from_other_library(counts: Any, name: str) -> Any:
     """Convert a table of Polars, Arrow or the like. Having no index, it keeps labels in columns."""
     if not hasattr(counts, "to_pandas"):
-        if any(hasattr(type(counts), x) for x in ("columns", "column_names")) or getattr(
-            getattr(counts, "dtype", None), "names", None
+        if hasattr(type(counts), "columns") or (
+            isinstance(counts, np.ndarray) and counts.dtype.names
         ):
             raise TypeError(
                 f"{name} is a {type(counts).__name__}, whose words would be matched by position. "

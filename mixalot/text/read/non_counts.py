@@ -5,12 +5,14 @@ Most of their headings are also words, so a heading alone never decides. Blanks 
 
 import re
 from collections.abc import Collection, Sequence
+from itertools import compress
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mixalot.common.cautions import warn
-from mixalot.common.counts import PARTS
+from mixalot.common.counts import PARTS, quoted
 from mixalot.core.arrays import Bools, Floats
 from mixalot.text.count.columns import OTHER
 
@@ -26,11 +28,33 @@ LABEL = re.compile(
 )
 _TOTAL = re.compile(r"(.* |sub-?)?totals?\b.*|sum|all .*|mean|average|freq\w*|[Σ∑]|", re.IGNORECASE)
 _FACT = re.compile(
-    r"(.*[ _.])?(year|date|published|words?|tokens?|length|total)([ _.].*)?|n", re.IGNORECASE
+    r"(.*[ _.])?(year|date|published|words?|tokens?|length|total)([ _.].*)?|(?-i:N)", re.IGNORECASE
 )
 
 
-def totals(values: Floats, names: Sequence[str]) -> Bools:
+def counts_among(
+    values: Floats,
+    names: NDArray[Any],
+    words: list[Any],
+    keep: list[Any],
+    labels: int | None,
+    percent: bool,
+) -> tuple[Bools, Bools]:
+    """Find the rows that are texts, given their `names`, and the columns that are words."""
+    texts = ~_totals(values, [" ".join(row) for row in names])
+    listed = ~_totals(values[texts].T, list(map(str, words))) | [word in keep for word in words]
+    if not percent:
+        # To say how many columns are labels is to say that the next is none.
+        label, keep = (names.shape[1] + 1, keep) if labels is None else (None, [*keep, words[0]])
+        words = list(compress(words, listed))
+        found = _facts(np.nan_to_num(values[texts][:, listed]), words, keep, label)
+        if left_out := quoted(compress(words, found)):
+            warn(f"Taken for facts about the texts, and left out: {left_out}. See keep=.")
+        listed[listed] = ~found
+    return texts, listed
+
+
+def _totals(values: Floats, names: Sequence[str]) -> Bools:
     """Find the rows that total or average the others, or total those since the last such row.
 
     A name such as "Total" is borne out by the arithmetic. Any other row must be first or last,
@@ -52,55 +76,59 @@ def totals(values: Floats, names: Sequence[str]) -> Bools:
     return found
 
 
-def facts(values: Floats, words: list[Any], keep: Collection[Any], labels: int | None) -> Bools:
+def _facts(values: Floats, words: list[Any], keep: Collection[Any], labels: int | None) -> Bools:
     """Find the columns that are facts about the texts, such as their years and lengths.
 
-    Two signs settle it. One sign, in the first or last column, is an error that asks. If the first
-    column could be a label, `labels` is its number.
+    Two signs settle it. One is an error that asks, though most count only in the first and last
+    columns, where facts stand. If the first column could be a label, `labels` is its number.
     """
-    names, place = [str(word) for word in words], np.arange(len(words))
+    names, k, place = [str(word) for word in words], len(words), np.arange(len(words))
     free = np.array([not (word in COMMONEST or word == OTHER or word in keep) for word in words])
     named = np.array([bool(_FACT.fullmatch(name) or LABEL.fullmatch(name)) for name in names])
     odd = np.array([n not in (n.lower(), "I") or bool(re.search(r"\w[_.:]|#", n)) for n in names])
     low, high, sums = values.min(axis=0), values.max(axis=0), values.sum(axis=0)
     steady = (low >= 1000) & (high < 1.25 * low)
-    plain = ~(free & (named | odd | steady))
-    # Capitals mean nothing if they also occur among the plain words, as in German.
-    among = (plain.cumsum() > 0) & (plain.cumsum() < plain.sum())
-    odd &= plain.any() and not (odd & among & ~named).any()
-    odd[-1] |= names[-1] == "id" and len(set(values[:, -1])) == len(values) > 1
+    plain = ~(free & (named | odd))
     rest = values[:, plain].sum(axis=1, keepdims=True) - values * plain
-    vast = (
-        (values >= rest).all(axis=0) & (low >= 100) & rest.any(axis=0) & (named | (len(words) > 8))
-    )
+    vast = (values >= rest).all(axis=0) & (low >= 100) & rest.any(axis=0) & (named | (k > 8))
+    inner = (plain & ~steady).cumsum()
+    among = (inner > 0) & (inner < inner[-1])
+    # Capitals mean nothing if they also occur among the plain words, as in German.
+    odd &= plain.any() and not (odd & among & ~named & ~vast).any()
+    odd[-1] |= names[-1] == "id" and len(set(values[:, -1])) == len(values) > 1
     # Counts grow with a text's length.
     unmoved = steady & (np.ptp(np.log1p(abs(rest)), axis=0) > 0.5) & ~among
     label = (place == 0) & (labels is not None) & bool(LABEL.fullmatch(names[0]))
     found: Bools = free & ~label & (np.sum([named, odd, vast | steady, unmoved], axis=0) > 1)
-    if found.any():
-        others = [words[i] for i in place[~found].tolist()]
-        found[~found] = facts(values[:, ~found], others, keep, None) if others else False
-        return found
 
-    lengths, top = np.array([len(name) for name in names]), sums[[n in COMMONEST for n in names]]
-    long = lengths > max(2 * np.median(lengths[np.argsort(-sums)[:10]]), 7)
-    rising = (place == 0) & (len(values) >= 5) & (np.diff(values[:, 0]) > 0).all()
-    signs = {
-        "they may name the texts": label | (rising & (labels is not None)),
-        "the heading is not spelt as the words are": odd,
-        "they outnumber all the other words together": vast,
-        "they vary less than counts do": steady & (values.var(axis=0) < low) & (len(values) > 2),
-        "they outnumber the commonest words": (sums > 2 * max(top, default=0)) & (len(top) > 1),
-        "such a word is seldom so frequent": (long | named) & (sums > sums.max() / 10) & (low > 9),
-        "the words after them are in order": (place == 0) & (_sorted(-sums) or _sorted(names)),
-    }
-    for reason, suspects in signs.items():
-        for i in place[suspects & free & np.isin(place, place[[0, -1]])].tolist():
+    def ask(reason: str, suspects: Bools) -> None:
+        for i in place[suspects & free & ~found].tolist():
             also = f", labels={labels} if they name the texts" if labels and not i else ""
             raise ValueError(
                 f"The numbers under {words[i]!r} may count no word: {reason}. Pass "
                 f"skip={[words[i]]} to leave them out{also}, or keep={[words[i]]}."
             )
+
+    if found.any():
+        first, last = place[found & (place < 6)], place[found & (place >= k - 6)]
+        outer = (place < first.max(initial=0)) | (place > last.min(initial=k))
+        ask("facts about the texts part them from the words", outer & (k > 12))
+        others = list(compress(words, ~found))
+        found[~found] = _facts(values[:, ~found], others, keep, None) if others else False
+        return found
+    lengths, top = np.array([len(name) for name in names]), sums[[n in COMMONEST for n in names]]
+    long = lengths > max(2 * np.median(lengths[np.argsort(-sums)[:10]]), 7)
+    rising = len(values) >= 5 and labels is not None and (np.diff(values[:, 0]) > 0).all()
+    edge, frequent = np.isin(place, [0, k - 1]), (sums > sums.max() / 10) & (low > 9)
+    ask("they may name the texts", label | ((place == 0) & rising))
+    ask("the heading is not spelt as the words are", edge & odd)
+    ask("they outnumber all the other words together", vast)
+    if len(values) > 2:
+        ask("they vary less than counts do", edge & steady & (values.var(axis=0) < low))
+    if len(top) > 1:
+        ask("they outnumber the commonest words", edge & (sums > 2 * top.max()) & (lengths > 3))
+    ask("such a word is seldom so frequent", edge & (long | named) & frequent)
+    ask("the words after them are in order", (place == 0) & (_sorted(-sums) or _sorted(names)))
     return found
 
 

@@ -24,8 +24,14 @@ _NUMBER = {
 }
 
 
-def read_delimited(path: Path, encoding: str) -> tuple[Rows, str]:
-    """Read a text file under the delimiter that finds most numbers, and give that too."""
+def read_rows(path: Path, sheet: str | None, encoding: str) -> tuple[Rows, str]:
+    """Read a workbook, or text under the delimiter that finds most numbers, and give that too."""
+    if path.suffix.lower() in (".xlsx", ".xlsm"):
+        return _read_workbook(path, sheet), ""
+    if path.suffix.lower() in (".xls", ".ods", ".numbers"):
+        raise ValueError(f"{path} is in a format that is not read. Save it as .xlsx or .csv.")
+    if sheet is not None:
+        raise ValueError(f"{path} is not a workbook, so it has no sheet={sheet!r}.")
     text = read_text(path, encoding)
 
     def rows(delimiter: str) -> Iterator[list[str]]:
@@ -52,7 +58,7 @@ def read_delimited(path: Path, encoding: str) -> tuple[Rows, str]:
     return found, delimiter
 
 
-def read_workbook(path: Path, sheet: str | None) -> Rows:
+def _read_workbook(path: Path, sheet: str | None) -> Rows:
     """Read a sheet. A formula that was never calculated stands for itself."""
     try:
         sheets, formulas = _sheets(checked(path), True), _sheets(path, False)

@@ -4,28 +4,23 @@ import re
 from collections.abc import Callable, Collection
 from decimal import Decimal
 from functools import partial
-from itertools import compress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from mixalot.common.arguments import one_of, whole_number
-from mixalot.common.cautions import warn
 from mixalot.common.counts import as_table, quoted
 from mixalot.core.arrays import Bools, Floats
 from mixalot.text.labels import tidy_words
 from mixalot.text.read import layouts
 from mixalot.text.read.files import PathLike
-from mixalot.text.read.non_counts import facts, totals
+from mixalot.text.read.non_counts import counts_among
 from mixalot.text.read.percentages import NEEDS_LENGTHS, Lengths, from_percentages
-from mixalot.text.read.sheets import digits, is_number, read_delimited, read_workbook
+from mixalot.text.read.sheets import digits, is_number, read_rows
 
-_NO_WORD = "stands under no word. Name its column, or quote any label that holds the delimiter."
-_FORMULA = "is a formula that was never calculated. Open the workbook, and save it again."
-_FRACTION = f"is not a whole number. Leave out any ratios with skip=. {NEEDS_LENGTHS}"
+Refuse = Callable[[Bools, str], None]
 
 
 def read_counts(
@@ -85,52 +80,23 @@ def read_counts(
     one_of(decimal, "decimal", (".", ",", None))
     labels = None if labels is None else whole_number(labels, "labels", least=0)
     skip, keep = ([names] if isinstance(names, str) else list(names) for names in (skip, keep))
-    file = Path(path).expanduser()
-    if file.suffix.lower() in (".xls", ".ods", ".numbers"):
-        raise ValueError(f"{path} is in a format that is not read. Save it as .xlsx or .csv.")
-    workbook = file.suffix.lower() in (".xlsx", ".xlsm")
-    if sheet is not None and not workbook:
-        raise ValueError(f"{path} is not a workbook, so it has no sheet={sheet!r}.")
-    rows, delimiter = (
-        (read_workbook(file, sheet), "") if workbook else read_delimited(file, encoding)
-    )
+    rows, delimiter = read_rows(Path(path).expanduser(), sheet, encoding)
     try:
         grid, short_header = layouts.table_of(rows, blank_is_zero)
         stylo = short_header and delimiter == " " and all(map(is_number, grid.iloc[1, 1:]))
         turned = texts_in == "columns" or (stylo and texts_in is None)
         grid = _without(layouts.words_on_top(grid) if turned else grid, skip, keep)
         names, cells = layouts.split(grid, 1 if stylo and labels is None else labels, texts_in)
-        refuse = partial(_refuse, cells, turned)
-        percent = lengths is not None or (
-            stylo and (not texts_in or "." in "".join(cells.iloc[1:].values.flat))
-        )
-        values, step = _numbers(cells.to_numpy()[1:], decimal, percent, refuse)
-        words, texts = tidy_words(cells.iloc[0]), [" ".join(row) for row in names[1:]]
-        kept = ~totals(values, texts)
-        listed = ~totals(values[kept].T, list(map(str, words))) | [word in keep for word in words]
-        refuse(np.outer(kept, listed & (cells.iloc[0] == "")) & ~np.isnan(values), _NO_WORD)
-        if not percent:
-            label = names.shape[1] + 1 if labels is None else None
-            trusted = keep if label else [*keep, words[0]]
-            found = facts(
-                np.nan_to_num(values[kept][:, listed]), [*compress(words, listed)], trusted, label
-            )
-            if left_out := [*compress(compress(words, listed), found)]:
-                warn(
-                    f"Taken for facts about the texts, and left out: {quoted(left_out)}. See keep=."
-                )
-            listed[listed] = ~found
-        missing = np.isnan(values) & np.outer(kept, listed)
-        refuse(missing & cells.iloc[1:].map(str.strip).ne("").to_numpy(), _FORMULA)
-        refuse(
-            missing & (not blank_is_zero), "is no count. If it means 0, pass blank_is_zero=True."
-        )
-        refuse((values > np.floor(values)) & np.outer(kept, listed) & (not percent), _FRACTION)
-        frame = pd.DataFrame(
-            np.nan_to_num(values[kept][:, listed], posinf=np.inf),
-            layouts.index_of(names[0], names[1:][kept], stylo and turned),
-            pd.Index(tidy_words(cells.iloc[0, listed]), name="word"),
-        )
+        fractions = "." in "".join(cells.to_numpy()[1:].flat)
+        percent = lengths is not None or (stylo and (fractions or not texts_in))
+        values, step = _numbers(cells, decimal, percent, partial(_refuse, cells, turned))
+        words = tidy_words(cells.iloc[0])
+        texts, listed = counts_among(values, names[1:], words, keep, labels, percent)
+        values, cells = values[texts][:, listed], cells.loc[np.append(True, texts), listed]
+        _check(cells, values, percent, blank_is_zero, partial(_refuse, cells, turned))
+        index = layouts.index_of(names[0], names[1:][texts], stylo and turned)
+        columns = pd.Index(tidy_words(cells.iloc[0]), name="word")
+        frame = pd.DataFrame(np.nan_to_num(values, posinf=np.inf), index, columns)
         frame = from_percentages(frame, step, lengths) if percent else frame
     except ValueError as error:
         raise ValueError(f"Cannot read {path}. {error}") from None
@@ -156,12 +122,25 @@ def _refuse(cells: pd.DataFrame, turned: bool, faulty: Bools, problem: str) -> N
         )
 
 
+def _check(cells: pd.DataFrame, values: Floats, percent: bool, zero: bool, refuse: Refuse) -> None:
+    formulas = (unread := np.isnan(values)).copy()
+    formulas[unread] = ["=" in cell for cell in cells.to_numpy()[1:][unread]]
+    refuse(
+        (cells.to_numpy()[0] == "") & ~unread,
+        "stands under no word. Name it, or quote the label before it.",
+    )
+    refuse(formulas, "is a formula that was never calculated. Open and save the file.")
+    refuse(unread & (not zero), "is no count. If it means 0, pass blank_is_zero=True.")
+    if not percent:
+        refuse(values > np.floor(values), f"is not a whole number. See skip=. {NEEDS_LENGTHS}")
+
+
 def _numbers(
-    cells: NDArray[Any], decimal: str | None, percent: bool, refuse: Callable[[Bools, str], None]
+    cells: pd.DataFrame, decimal: str | None, percent: bool, refuse: Refuse
 ) -> tuple[Floats, float]:
     """Read the cells under the one decimal mark that suits them all; give their precision too."""
-    flat, kinds = pd.factorize(cells.ravel())
-    codes = flat.reshape(cells.shape)
+    flat, kinds = pd.factorize(cells.to_numpy()[1:].ravel())
+    codes = flat.reshape(-1, cells.shape[1])
     filled = np.array([cell.strip()[:1] not in ("", "=") for cell in kinds])
     numeric = np.array([is_number(cell) for cell in kinds])
     refuse((filled & ~numeric)[codes], "is not a number. Correct it, or remove its row.")

@@ -323,6 +323,20 @@ def test_real_counts_raise_no_doubt(read, name):
         assert read(table.to_csv()).equals(table)
 
 
+@pytest.mark.parametrize("header", ["a,az,de,et,nem", "n,e,i,o,u", "en ,er ,der,die,und"])
+def test_short_words_may_be_the_commonest(read, header):
+    assert read(f",{header}\nx,9000,4000,1100,1000,1200\ny,9900,4400,1300,1100,1100").shape == (
+        2,
+        5,
+    )
+
+
+def test_a_column_among_facts_is_asked_about(read):
+    table = WORDS.assign(lines=7, WC=2 * WORDS.sum(axis=1))[["lines", "WC", *WORDS]]
+    with pytest.raises(ValueError, match=r"'lines'.*facts about the texts part them"):
+        read(table.to_csv())
+
+
 def test_years_beside_texts_of_one_length(read):
     with pytest.raises(ValueError, match=r"'born'.*vary less"):
         read(",the,born\nx,6000,1751\ny,6200,1755\nz,5900,1732")
