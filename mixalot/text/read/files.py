@@ -21,6 +21,7 @@ PathLike: TypeAlias = "str | os.PathLike[str]"
 
 # A file is parsed whole, into about twenty times its size. A play marked word by word is 5 MB.
 MAX_UNPACKED_BYTES = 100_000_000
+_ABOUT = ("readme", "license", "licence")
 _HIDDEN = ("thumbs.db", "desktop.ini", "__macosx", "__cts__.xml")  # The last is Perseus's index.
 
 
@@ -79,15 +80,15 @@ def library(name: str, extra: str, path: Path) -> Any:
 
 def files_in(folder: Path, suffixes: Collection[str]) -> list[Path]:
     """List the files of these kinds at any depth, and name the others in a warning."""
-    files = list(_visible(folder))
-    kinds = ", ".join(suffixes)
-    others = [p.relative_to(folder).as_posix() for p in files if p.suffix.lower() not in suffixes]
-    if len(others) == len(files):
-        found = f", only {quoted(others)}" if others else ""
+    files, kinds = list(_visible(folder)), ", ".join(suffixes)
+    texts = [p for p in files if p.suffix.lower() in suffixes and p.stem.lower() not in _ABOUT]
+    others = quoted(path.relative_to(folder).as_posix() for path in sorted({*files} - {*texts}))
+    if not texts:
+        found = f", only {others}" if others else ""
         raise ValueError(f"{folder} has no {kinds} files{found}. Save the texts in such a form.")
     if others:
-        warn(f"Only {kinds} files are read. Left out: {quoted(others)}.")
-    return [path for path in files if path.suffix.lower() in suffixes]
+        warn(f"Only texts in {kinds} files are read. Left out: {others}.")
+    return texts
 
 
 def _visible(folder: Path) -> Iterator[Path]:

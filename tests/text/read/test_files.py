@@ -34,8 +34,8 @@ def test_names_as_faststylometry_has_them(tmp_path):
 
 
 def test_other_files_are_named(tmp_path):
-    with pytest.warns(UserWarning, match=r"A_y\.pdf"):
-        assert len(mx.read_corpus(folder_of(tmp_path, "A_x.txt", "A_y.pdf"))) == 1
+    with pytest.warns(UserWarning, match=r"A_y\.pdf.*README\.md"):
+        assert len(mx.read_corpus(folder_of(tmp_path, "A_x.txt", "A_y.pdf", "README.md"))) == 1
 
 
 def test_bad_folders(tmp_path):
