@@ -67,9 +67,7 @@ class Table:
         ``word`` is the number of running words before it, ``text[start:stop]`` is the row's text,
         and ``opening`` its first words.
         """
-        if self.recorded is None:
-            return None
-        return self.recorded.of(pd.DataFrame(self.values, self.rows, self.columns, copy=False))
+        return self.recorded.of(self.values, self.rows, self.columns) if self.recorded else None
 
     def take_words(self, positions: Ints) -> Self:
         """Keep the columns at `positions`, in that order."""

@@ -1,11 +1,30 @@
 """Where each row of a table of counts lies in its text, carried in the table's ``attrs``."""
 
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 _WITNESSES, _FEWEST_WITNESSES = 64, 4
+_OPENING_WORDS, _OPENING_CHARACTERS = 8, 60
+
+
+class Place(NamedTuple):
+    """Where a row lies in its text."""
+
+    word: int  # How many running words come before it.
+    start: int  # Its slice of the string, or of the list of tokens.
+    stop: int
+    opening: str
+
+    @classmethod
+    def within(cls, text: str | list[Any], word: int, start: int, stop: int) -> Self:
+        """Add the opening words, of which none is cut short."""
+        head = text[start : min(stop, start + _OPENING_CHARACTERS)]
+        words = head.split() if isinstance(head, str) else list(map(str, head))
+        whole = len(words) - (start + len(head) < stop and len(words) > 1)
+        return cls(word, start, stop, " ".join(words[: min(_OPENING_WORDS, whole)]))
 
 
 class Places(str):
@@ -16,39 +35,46 @@ class Places(str):
     ``attrs`` as JSON.
     """
 
-    _frame: pd.DataFrame
-    _witnesses: pd.DataFrame
+    _places: list[Place]
+    _rows: "pd.Index[Any]"
+    _words: list[Any]
+    _counts: NDArray[np.int32]
 
     @classmethod
-    def attach(cls, counts: pd.DataFrame, frame: pd.DataFrame) -> None:
-        """Record `frame`, which has a row for each row of `counts`."""
-        places = counts.attrs["places"] = cls("where mixalot.count found each row")
+    def attach(cls, counts: pd.DataFrame, places: list[Place]) -> None:
+        """Record the place of each row of `counts`."""
+        self = counts.attrs["places"] = cls("where mixalot.count found each row")
         commonest = np.argsort(-counts.to_numpy().sum(axis=0), kind="stable")[:_WITNESSES]
-        places._frame, places._witnesses = frame, counts.take(commonest, axis=1).astype(np.int32)
-        places._witnesses.attrs = {}
+        self._places, self._rows = places, counts.index
+        self._words = counts.columns[commonest].tolist()
+        self._counts = counts.to_numpy()[:, commonest].astype(np.int32)
 
     def __deepcopy__(self, memo: object) -> Self:
         return self  # Pandas copies attrs at every step.
 
-    def of(self, counts: pd.DataFrame) -> pd.DataFrame | None:
-        """Give the place of each row of `counts`, or None unless all are rows that were counted."""
-        shared = self._witnesses.columns.intersection(counts.columns)
-        if len(shared) < min(_FEWEST_WITNESSES, self._witnesses.shape[1]):
+    def of(
+        self, counts: NDArray[Any], rows: "pd.Index[Any]", words: "pd.Index[Any]"
+    ) -> pd.DataFrame | None:
+        """Give the place of each of the `rows`, or None unless all are rows that were counted."""
+        columns = words.get_indexer(pd.Index(self._words, tupleize_cols=False))
+        if (shared := columns >= 0).sum() < min(_FEWEST_WITNESSES, len(shared)):
             return None
         # Selecting with .loc drops the first levels of the labels.
-        depth = min(len(_parts(table.index[0])) for table in (counts, self._witnesses))
+        depth = min(len(_levels(rows[0])), len(_levels(self._rows[0])))
 
-        def keys(table: pd.DataFrame) -> list[tuple[Any, ...]]:
-            cells = table.iloc[:, table.columns.get_indexer(shared)].to_numpy(np.int64)
-            rows = zip(table.index, cells, strict=True)
-            return [(_parts(label)[-depth:], row.tobytes()) for label, row in rows]
+        def keys(labels: "pd.Index[Any]", cells: NDArray[Any]) -> list[tuple[Any, ...]]:
+            pairs = zip(labels, cells.astype(np.int64), strict=True)
+            return [(_levels(label)[-depth:], row.tobytes()) for label, row in pairs]
 
-        positions: dict[tuple[Any, ...], int | None] = {}
-        for position, key in enumerate(keys(self._witnesses)):
-            positions[key] = None if key in positions else position
-        found = [positions.get(key) for key in keys(counts)]
-        return None if None in found else self._frame.iloc[np.array(found)].set_axis(counts.index)
+        known: dict[tuple[Any, ...], Place | None] = {}
+        for key, place in zip(keys(self._rows, self._counts[:, shared]), self._places, strict=True):
+            known[key] = place if known.get(key, place) == place else None
+        found = [known.get(key) for key in keys(rows, counts[:, columns[shared]])]
+        if None in found:
+            return None
+        frame = pd.DataFrame(found, rows, list(Place._fields), dtype=object)
+        return frame.astype(dict.fromkeys(Place._fields[:3], np.int64))
 
 
-def _parts(label: Any) -> tuple[Any, ...]:
+def _levels(label: Any) -> tuple[Any, ...]:
     return label if isinstance(label, tuple) else (label,)

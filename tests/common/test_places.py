@@ -121,6 +121,10 @@ def test_rows_that_cannot_be_told_apart_have_no_place():
     assert places(mx.count({"x": "a b", "y": "b, a"}, size=2).loc["y"]) is None
 
 
+def test_a_unit_keeps_its_place_beside_a_copy_of_its_text():
+    assert places(mx.count({"x": "a b", "y": "a b"}, size=2).loc["y"]).opening.item() == "a b"
+
+
 def test_tables_are_saved_as_before_and_places_are_never_copied(units, tmp_path):
     units.to_parquet(tmp_path / "units")
     saved = pd.read_parquet(tmp_path / "units")

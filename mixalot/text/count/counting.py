@@ -16,7 +16,7 @@ from mixalot.common.arguments import one_of, probability, whole_number
 from mixalot.common.cautions import warn
 from mixalot.common.counts import Labels, Table, quoted
 from mixalot.common.loops import tracked
-from mixalot.common.places import Places
+from mixalot.common.places import Place, Places
 from mixalot.core.arrays import Bools, Ints
 from mixalot.core.limits import MAX_ARRAY_BYTES, check_memory
 from mixalot.text.count.columns import OTHER, Listed, MostFrequent
@@ -30,7 +30,6 @@ Texts: TypeAlias = "pd.Series[Any] | Mapping[Any, str | Iterable[Any]] | Sequenc
 
 _BATCH_CHARACTERS = 1_000_000
 _THREADS = 2  # The array work of one batch overlaps the Python of another. A third gains nothing.
-_OPENING_WORDS, _OPENING_CHARACTERS = 8, 60
 _SURELY_SEEN = 50  # Where so many listed words are expected, chance does not give none.
 
 
@@ -156,7 +155,8 @@ def count(
         index = _with_units(index, owner, np.array([unit.number for unit in chain(*units)], int))
     labels = pd.Index([*names, OTHER] if other else names, name="word", tupleize_cols=False)
     counts = pd.DataFrame(values, index, labels, copy=False)
-    Places.attach(counts, _places(bodies, units))
+    pairs = zip(bodies, units, strict=True)
+    Places.attach(counts, [Place.within(body, *unit[1:]) for body, own in pairs for unit in own])
     return counts
 
 
@@ -166,19 +166,6 @@ def _spread(texts: Ints, n_texts: int, share: float, features: Ints, n_features:
         return np.full(n_features, True)
     users = np.bincount(pd.unique(features * n_texts + texts) // n_texts, minlength=n_features)
     return users / n_texts >= share
-
-
-def _places(bodies: list[Any], units: list[list[Unit]]) -> pd.DataFrame:
-    rows = []
-    for body, own in zip(bodies, units, strict=True):
-        for _, word, start, stop in own:
-            head = body[start : min(stop, start + _OPENING_CHARACTERS)]
-            words = head.split() if isinstance(head, str) else list(map(str, head))
-            cut_short = start + len(head) < stop and len(words) > 1
-            opening = words[: min(_OPENING_WORDS, len(words) - cut_short)]
-            rows.append((word, start, stop, " ".join(opening)))
-    frame = pd.DataFrame(rows, columns=["word", "start", "stop", "opening"], dtype=object)
-    return frame.astype(dict.fromkeys(frame.columns[:3], np.int64))
 
 
 def _foreign(found: Ints, rest: Ints) -> Bools:

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from mixalot.core.arrays import Ints
-from mixalot.text.count.pieces import Pieces, pieces_of, runs
+from mixalot.text.count.splitting import Pieces, pieces_of, runs
 from mixalot.text.count.tokens import UNSPACED, fold, mend, pattern, tokenise, tokenise_each
 from mixalot.text.labels import from_stylo
 

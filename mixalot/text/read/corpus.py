@@ -74,10 +74,8 @@ def read_corpus(
     if not root.is_dir():
         problem = NotADirectoryError if root.exists() else FileNotFoundError
         raise problem(f"{root.absolute()} is not a folder. Pass the folder that holds the texts.")
-    works = []
-    for path in tracked(
-        files.files_in(root, [".txt", ".xml", *_PANDOC, ".conllu"]), "Reading", progress
-    ):
+    works, paths = [], files.files_in(root, [".txt", ".xml", *_PANDOC, ".conllu"])
+    for path in tracked(paths, "Reading", progress):
         name, suffix = path.relative_to(root).with_suffix("").as_posix(), path.suffix.lower()
         label = files.author_and_work(name)
         if layer != "words" and suffix != ".conllu":
@@ -92,9 +90,7 @@ def read_corpus(
         elif suffix == ".conllu":
             works.append(files.Work(label, path, {0: _conllu(path, layer, encoding)}))
         else:
-            parts = (
-                [files.read_text(path, encoding)] if suffix == ".txt" else _document(path, encoding)
-            )
+            parts = _document(path, encoding)
             works.append(files.Work(label, path, _units(parts, divided)))
     if not works:
         raise ValueError(f"{root} holds no texts: none of its .xml files is TEI with a <body>.")
@@ -114,25 +110,15 @@ def _units(parts: list[str], divided: bool) -> dict[int, str]:
 
 
 def _document(path: Path, encoding: str) -> list[str]:
-    """Have pandoc turn a document into TEI. Its sandbox keeps it from following links."""
+    """Read the chapters. Pandoc turns a document into TEI, in a sandbox that follows no links."""
+    if path.suffix.lower() == ".txt":
+        return [files.read_text(path, encoding)]
     form = _PANDOC[files.checked(path).suffix.lower()]
-    content = (
-        path.read_bytes() if form in ("docx", "epub") else files.read_text(path, encoding).encode()
-    )
+    packed = form in ("docx", "epub")
+    content = path.read_bytes() if packed else files.read_text(path, encoding).encode()
     pandoc = files.library("pypandoc", "documents", path).get_pandoc_path()
-    command = [
-        pandoc,
-        "+RTS",
-        "-M3G",
-        "-RTS",
-        "--sandbox",
-        "--wrap=none",
-        "-f",
-        form,
-        "-t",
-        "tei",
-    ]
-    done = subprocess.run(command, input=content, capture_output=True, check=False)
+    options = f"+RTS -M3G -RTS --sandbox --wrap=none --from={form} --to=tei".split()
+    done = subprocess.run([pandoc, *options], input=content, capture_output=True, check=False)
     if done.returncode:
         raise files.damaged(path, done.stderr.decode(errors="replace").strip()[:200])
     body = tei.parse(b"<body>" + done.stdout + b"</body>", str(path))

@@ -1,7 +1,7 @@
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from mixalot.text.count.pieces import pieces_of
+from mixalot.text.count.splitting import pieces_of
 
 # Long shared beginnings, with lengths on both sides of every step of the comparison.
 words = st.builds(lambda n, end: "a" * n + end, st.integers(0, 60), st.text("aé", min_size=1))
