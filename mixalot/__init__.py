@@ -2,6 +2,7 @@
 
 from mixalot import datasets, plots
 from mixalot.authorship.attribution import Attribution, attribute, attribution_table
+from mixalot.authorship.comparison import compare
 from mixalot.authorship.measured_shares import MeasuredShare
 from mixalot.authorship.tracing import Trace, trace
 from mixalot.authorship.verification import Verification, verify
@@ -12,6 +13,7 @@ from mixalot.models.groupings import Grouping, group
 from mixalot.models.influences import Influence
 from mixalot.models.latent_classes import LatentClasses, latent_class
 from mixalot.models.maps import score_maps
+from mixalot.models.populations import Population
 from mixalot.models.profiles import Profile
 from mixalot.models.segment_results import Segmentation
 from mixalot.models.segmentation import segment
@@ -45,6 +47,7 @@ __all__ = [
     "LatentClasses",
     "LimitError",
     "MeasuredShare",
+    "Population",
     "Profile",
     "SegmentSensitivity",
     "Segmentation",
@@ -56,6 +59,7 @@ __all__ = [
     "blend",
     "blend_power",
     "ceiling",
+    "compare",
     "count",
     "datasets",
     "distances",

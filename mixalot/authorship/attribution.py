@@ -1,32 +1,33 @@
-"""Who wrote a text, and in what shares, calibrated on works of known authorship."""
+"""Who wrote a text: one of some candidates, two of them in what shares, or someone else."""
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
-from mixalot.authorship.gauges import Gauge, Reading, rung
 from mixalot.authorship.measured_shares import MeasuredShare, moments, quantiles
-from mixalot.authorship.references import References
-from mixalot.authorship.verdicts import CELLS, Verdicts
+from mixalot.authorship.references import References, hand_index
+from mixalot.authorship.verdicts import FITS_NONE_BELOW, Priors, Verdicts, fit_pvalue
 from mixalot.common.arguments import one_of, probability
-from mixalot.common.counts import Counts, Labels, Table, as_table, as_text, quoted
+from mixalot.common.cautions import warn
+from mixalot.common.counts import Counts, Table, as_table, as_text, quoted
 from mixalot.common.loops import tracked
 from mixalot.common.results import LN10, Result, counted
-from mixalot.core.arrays import Bools, Floats, Ints, log_domain
-from mixalot.core.edges import pairs_of
+from mixalot.core.arrays import Floats, log_domain
+from mixalot.core.style.candidates import Candidates, Reading
 from mixalot.models.influences import Influence
+from mixalot.models.populations import PopulationLike
 from mixalot.models.shares import tails
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-FITS_NONE_BELOW = 0.02
+PRIOR_OTHER = 0.1
 _COLUMNS = ("mean", "std", "lower", "upper", "best", "fit_pvalue", "fits_none", "tokens")
-_BATCH_CELLS = 300_000
+_INFLUENCE_PAIRS, _WORDS_AT_ONCE = 10, 100
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -37,15 +38,19 @@ class Attribution(Result):
     ----------
     hands : tuple
         The candidates.
-    prior_joint : float
-        The prior probability of joint work.
+    prior_joint, prior_other : float
+        The prior probabilities of joint work, and of an author who is not listed.
+    population : str
+        The population and the number of words that the answer rests on.
     """
 
     hands: tuple[Hashable, ...]
     prior_joint: float
+    prior_other: float
+    population: str
     _text: Table
-    _used: Bools
-    _gauge: Gauge
+    _candidates: Candidates
+    _notes: list[str]
 
     @property
     def tokens(self) -> int:
@@ -53,48 +58,48 @@ class Attribution(Result):
         return int(self._text.tokens[0])
 
     @property
-    @log_domain
     def probabilities(self) -> "pd.Series[float]":
-        """The probability that each hand wrote the text alone, and that it is ``"joint"``."""
-        alone, pairs = self._verdicts.probabilities(self.prior_joint)
-        index = hand_index([*self.hands, "joint"])
-        return pd.Series(np.append(alone, pairs.sum()), index=index, name="probability")
+        """The probability of each hand alone, of ``"joint"`` work, and of an ``"other"`` author."""
+        alone, pairs, other = self._posterior
+        index = hand_index([*self.hands, "joint", "other"])
+        return pd.Series(np.r_[alone, pairs.sum(), other], index=index, name="probability")
 
     @property
-    @log_domain
     def pairs(self) -> "pd.Series[float]":
         """The probability of joint work by each pair of hands. They add up to ``"joint"``."""
         levels: Any = [hand_index(self.hands)] * 2
-        index = pd.MultiIndex(levels, list(pairs_of(len(self.hands))), names=["first", "second"])
-        pairs = self._verdicts.probabilities(self.prior_joint)[1]
-        return pd.Series(pairs[0], index=index, name="probability")
+        first, second = np.triu_indices(len(self.hands), 1)
+        pairs = np.zeros((len(self.hands),) * 2)
+        pairs[*self._verdicts.pairs] = self._posterior[1]
+        index = pd.MultiIndex(levels, [first, second], names=["first", "second"])
+        return pd.Series(pairs[first, second], index=index, name="probability")
 
     @property
     def best(self) -> Hashable:
-        """The likeliest single hand."""
+        """The likeliest of the listed hands. See `probabilities` for whether it is any of them."""
         return self.hands[int(self._verdicts.alone.argmax())]
 
     @cached_property
-    @log_domain
     def fit_pvalue(self) -> float:
-        """How often a text by these hands, alone or in pairs, would fit them as badly."""
-        return float(self._gauge.pvalues(self._reading)[0])
+        """At most how often a text by these hands, alone or in pairs, would fit them as badly."""
+        return fit_pvalue(self._candidates, self._reading, self._verdicts)
 
     @property
     def fits_none(self) -> bool:
-        """Whether `fit_pvalue` is below 0.02: the probabilities then only rank poor candidates."""
+        """Whether `fit_pvalue` is below 0.02, which no prior affects."""
         return self.fit_pvalue < FITS_NONE_BELOW
 
-    @log_domain
     def share(self, hand: Hashable) -> MeasuredShare:
-        """The distribution of the share of the tokens that `hand` wrote, whatever `prior_joint`."""
-        return MeasuredShare(hand, self._verdicts.masses(one_of(hand, "hand", self.hands))[0])
+        """The share of the tokens that `hand` wrote, given that listed hands wrote them all."""
+        return MeasuredShare(hand, self._verdicts.masses(one_of(hand, "hand", self.hands)))
 
     def log10_bayes_factor(self, hand: Hashable, against: Hashable) -> float:
-        """The calibrated factor for `hand` alone over `against` alone."""
-        alone = self._verdicts.alone[0] / LN10
-        first, second = one_of(hand, "hand", self.hands), one_of(against, "against", self.hands)
-        return float(alone[first] - alone[second])
+        """The factor for `hand` alone over `against` alone. Either may be ``"other"``."""
+        logs, names = np.r_[self._verdicts.alone, self._verdicts.stranger], [*self.hands, "other"]
+        return (
+            float(logs[one_of(hand, "hand", names)] - logs[one_of(against, "against", names)])
+            / LN10
+        )
 
     @log_domain
     def influence(self, hand: Hashable) -> Influence:
@@ -103,41 +108,47 @@ class Attribution(Result):
         The other words keep their weights, and the scatter stays as it was measured.
         """
         value, position = self.share(hand).mean(), self.hands.index(hand)
-        fitted, reading, counts = self._gauge.projection, self._reading, self._text.values[0]
-        rates = counts[None, self._used] / self.tokens
-        scores = _struck(fitted.tamed(rates, reading.tokens), rates, fitted.axes)[:, 0]
-        centres = _struck(fitted.rates, fitted.rates, fitted.axes)
-        without = np.full(len(counts), value)
-        for batch in _batches(np.arange(len(scores)), len(self.hands)):
-            same = np.zeros(len(batch), dtype=int)
-            moved = Reading(scores[batch], reading.tokens[same], reading.misfit[same])
-            masses = Verdicts.of(self._gauge, moved, centres[batch]).masses(position)
-            without[np.flatnonzero(self._used)[batch]] = moments(masses)[0]
-        return Influence.of(f"Mean share of {hand}", value, self._text.columns, counts, without)
+        counts, candidates = self._text.values[0], self._candidates
+        reading = candidates.read(counts.astype(float), _INFLUENCE_PAIRS)
+        means = []
+        for words in np.array_split(np.arange(len(counts)), 1 + len(counts) // _WORDS_AT_ONCE):
+            struck = candidates.without(counts.astype(float), reading, words)
+            means.append(moments(Verdicts.of(candidates, struck).masses(position))[0])
+        moved = (
+            np.concatenate(means) - moments(Verdicts.of(candidates, reading).masses(position))[0]
+        )
+        return Influence.of(
+            f"Mean share of {hand}", value, self._text.columns, counts, value + moved
+        )
 
     def summary(self) -> str:
-        """Give the likeliest hands with their shares, the chance of joint work, and the fit."""
-        frame, pairs = self.to_frame(), self.pairs
-        shown = frame.sort_values(["mean", "probability"], ascending=False).head(8)
-        lines = [f"Attribution of {counted(self.tokens, 'token')} among {len(self.hands)} hands"]
-        lines += [
-            f"  {hand}: probability {p:.3f} alone; share {mean:.2f} (90%: {low:.2f}-{high:.2f})"
-            for hand, p, mean, _, low, high in shown.itertuples()
+        """Give the likeliest hands with their shares, and the chances of joint work and of none."""
+        (alone, joint, other), pairs = self._posterior, self._verdicts.pairs
+        lines = [
+            f"Attribution of {counted(self.tokens, 'token')} among {len(self.hands)} hands, "
+            f"under {self.population}"
         ]
-        first, second = pairs.index[int(pairs.argmax())]
-        which = f", most likely by {first} and {second}" if len(pairs) > 1 else ""
-        lines.append(f"  joint: probability {pairs.sum():.3f} (prior {self.prior_joint:g}){which}")
+        written = alone + np.bincount(pairs.ravel(), np.tile(joint, 2), len(alone))
+        for i in np.lexsort([-self._verdicts.alone, -written])[:8]:
+            share = self.share(self.hands[i])
+            low, high = share.interval()
+            shown = f"; share {share.mean():.2f} (90%: {low:.2f}-{high:.2f})" if other < 0.5 else ""
+            lines.append(f"  {self.hands[i]}: probability {alone[i]:.3f} alone{shown}")
+        first, second = (self.hands[i] for i in pairs[:, joint.argmax()])
+        which = f", most likely by {first} and {second}" if len(joint) > 1 else ""
+        lines.append(f"  joint: probability {joint.sum():.3f} (prior {self.prior_joint:g}){which}")
+        lines.append(f"  other: probability {other:.3f} (prior {self.prior_other:g})")
         if self.fits_none:
             lines.append(
                 f"The text fits none of them (p = {self.fit_pvalue:.2g}): suspect another author, "
                 "genre or edition."
             )
-        return "\n".join(lines)
+        return "\n".join(lines + self._notes)
 
     def to_frame(self) -> pd.DataFrame:
         """Give a row per hand: its ``probability`` alone, and its share with the 90% interval."""
         frame = pd.concat([self.share(hand).to_frame() for hand in self.hands])
-        frame.insert(0, "probability", self.probabilities.to_numpy()[:-1])
+        frame.insert(0, "probability", self.probabilities.to_numpy()[:-2])
         return frame
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
@@ -151,39 +162,44 @@ class Attribution(Result):
     @cached_property
     @log_domain
     def _reading(self) -> Reading:
-        return self._gauge.read(self._text.values, self._used)
+        return self._candidates.read(self._text.values[0].astype(float))
 
     @cached_property
     @log_domain
     def _verdicts(self) -> Verdicts:
-        return Verdicts.of(self._gauge, self._reading)
+        return Verdicts.of(self._candidates, self._reading)
+
+    @cached_property
+    def _posterior(self) -> tuple[Floats, Floats, float]:
+        return self._verdicts.probabilities(Priors(self.prior_joint, self.prior_other))
 
 
 def attribute(
-    text: Counts, references: Mapping[Any, Counts], *, prior_joint: float = 0.1
+    text: Counts,
+    references: Mapping[Any, Counts],
+    *,
+    population: PopulationLike = None,
+    prior_joint: float = 0.1,
+    prior_other: float | None = None,
 ) -> Attribution:
-    r"""Find who wrote a text, alone or jointly, with probabilities and shares that are calibrated.
+    """Find who wrote a text: one of the candidates, two of them together, or someone else.
 
     Parameters
     ----------
     text : Series or array
         The count of each word.
     references : mapping
-        For each of two or more hands, the counts of at least two works of known authorship: a row
+        For each of two or more hands, the counts of one or more works of known authorship: a row
         a work, or consecutive units with an index level named ``work``. Units are better, as they
-        show which words move together.
+        show which words move together. A work that is the text, or holds it, is left out.
+    population : Population or str, optional
+        What is known of authors in general: your own, the name of a shipped one, or by default
+        the generic one.
     prior_joint : float
-        The prior probability that two hands shared the text. The rest is divided evenly among the
-        hands. It moves the probabilities, and not the shares.
-
-    Notes
-    -----
-    The text's word rates are projected on the axes that best separate the hands. If hand :math:`A`
-    wrote a share :math:`s` of the tokens and :math:`B` the rest, the projection is
-
-    .. math:: z \sim t_\nu(s \mu_A + (1 - s) \mu_B, \; \sigma^2(s, n))
-
-    where :math:`\sigma` and :math:`\nu` come from refitting with whole works left out.
+        The prior probability that two of the hands shared the text.
+    prior_other : float, optional
+        That of an author who is not listed: 0.1 by default, or what `prior_joint` leaves. The
+        rest is divided evenly among the hands. The priors do not move the shares.
 
     Examples
     --------
@@ -193,30 +209,35 @@ def attribute(
     >>> round(attribute([400, 400, 200], references).share("A").mean(), 1)
     0.5
     """
-    prior = probability(prior_joint, "prior_joint")
-    known = _candidates(references, ["joint"])
+    priors = _priors(prior_joint, prior_other)
+    known = _candidates(references, population, ())
     table = known.align(as_text(text))
     table.refuse_if_empty("there is nothing to attribute")
-    return Attribution(
-        known.hands, prior, table, known.used, Gauge.fit(known, rung(table.tokens[0]))
-    )
+    (itself,) = known.holding([table.values])
+    rest = known.without(itself)
+    candidates = rest.candidates(table.tokens[0])
+    note = known.meeting.note(rest.style)
+    return Attribution(known.hands, *priors, note, table, candidates, known.note(itself))
 
 
+@log_domain
 def attribution_table(
     texts: Counts,
     references: Mapping[Any, Counts],
     *,
+    population: PopulationLike = None,
     prior_joint: float = 0.1,
+    prior_other: float | None = None,
     confidence: float = 0.9,
     progress: bool = True,
 ) -> pd.DataFrame:
-    """Attribute each of many texts. All texts of about one length share one fit.
+    """Attribute each of many texts, from one fit to the references.
 
     Parameters
     ----------
     texts : DataFrame or array
         A row of counts for each text.
-    references, prior_joint
+    references, population, prior_joint, prior_other
         As for `attribute`, whose numbers each row repeats.
     confidence : float
         The probability of the interval from ``lower`` to ``upper``.
@@ -226,10 +247,10 @@ def attribution_table(
     Returns
     -------
     DataFrame
-        A row per text: the probability of each hand alone, under its name, and of ``joint`` work;
-        the ``mean``, ``std``, ``lower`` and ``upper`` of the first hand's share; the ``best``
-        single hand; ``fit_pvalue`` and ``fits_none``; and ``tokens``. A text with no listed word
-        is named in a warning, and its numbers are NaN.
+        A row per text: the probability of each hand alone, under its name, of ``joint`` work and
+        of an ``other`` author; the ``mean``, ``std``, ``lower`` and ``upper`` of the first hand's
+        share; the ``best`` listed hand; ``fit_pvalue`` and ``fits_none``; and ``tokens``. A text
+        with no listed word is named in a warning, and its numbers are NaN.
 
     Examples
     --------
@@ -237,59 +258,54 @@ def attribution_table(
     >>> attribution_table([[61, 19, 20], [22, 60, 18]], references)["best"].tolist()
     ['A', 'B']
     """
-    prior, levels = probability(prior_joint, "prior_joint"), tails(confidence)
-    known = _candidates(references, ["joint", *_COLUMNS])
+    priors, levels = _priors(prior_joint, prior_other), tails(confidence)
+    known = _candidates(references, population, _COLUMNS)
     table, hands = known.align(as_table(texts, "texts")), known.hands
     scored = np.flatnonzero(~table.warn_if_empty("it is left unattributed, as NaN"))
-    rungs = rung(table.tokens[scored])
-    gauges = {tokens: Gauge.fit(known, tokens) for tokens in np.unique(rungs)}
-    tasks = [(gauges[n], rows) for n in gauges for rows in _batches(scored[rungs == n], len(hands))]
-    numbers = np.full((len(table.rows), len(hands) + 6), np.nan)
+    itself = known.holding(list(table.values[scored, None]))
+    if itself.any():
+        among = quoted(table.rows[scored[itself.any(axis=1)]])
+        warn(f"Among the references, and so attributed without their own works: {among}.")
+    rest = lru_cache(4)(lambda left_out: known.without(np.frombuffer(left_out, bool)))
+    numbers = np.full((len(table.rows), len(hands) + 7), np.nan)
     best = np.full(len(table.rows), len(hands))
-    for gauge, rows in tracked(tasks, "Batches of texts", progress):
-        numbers[rows], best[rows] = _rows(gauge, table.values[rows], known.used, prior, levels)
+    for row, own in tracked(list(zip(scored, itself, strict=True)), "Texts", progress):
+        candidates = rest(own.tobytes()).candidates(table.tokens[row])
+        reading = candidates.read(table.values[row].astype(float))
+        verdicts = Verdicts.of(candidates, reading)
+        (alone, pairs, other), masses = verdicts.probabilities(priors), verdicts.masses(0)
+        mean, variance = moments(masses)
+        share = [mean, np.sqrt(variance), *quantiles(masses[None], levels)[0]]
+        numbers[row] = *alone, pairs.sum(), other, *share, fit_pvalue(candidates, reading, verdicts)
+        best[row] = verdicts.alone.argmax()
     *measured, pvalues = numbers.T
     names = hand_index([*hands, None]).to_numpy()
     columns = [*measured, names[best], pvalues, pvalues < FITS_NONE_BELOW, table.tokens]
     frame = pd.DataFrame(dict(enumerate(columns)), index=table.rows)
-    return frame.set_axis(hand_index([*hands, "joint", *_COLUMNS]).rename(None), axis="columns")
+    return frame.set_axis(hand_index([*hands, "joint", "other", *_COLUMNS]).rename(None), axis=1)
 
 
-def hand_index(hands: Any) -> Labels:
-    """An index of hands, in which a tuple is one name."""
-    return pd.Index(list(hands), dtype=object, name="hand", tupleize_cols=False)
-
-
-def _candidates(references: Mapping[Any, Counts], reserved: list[str]) -> References:
-    known = References.of(references)
-    if taken := [hand for hand in known.hands if hand in reserved]:
+def _priors(prior_joint: float, prior_other: float | None) -> Priors:
+    joint = probability(prior_joint, "prior_joint")
+    if prior_other is None:
+        return Priors(joint, min(PRIOR_OTHER, 1 - joint))
+    other = probability(prior_other, "prior_other")
+    if joint + other > 1:
         raise ValueError(
-            f"The result has an entry of its own called {quoted(taken)}, so no hand can have that "
-            "name. Rename it in references, or leave it out if it is not one author."
+            f"prior_joint={prior_joint} and prior_other={prior_other} add up to more than 1. "
+            "Lower one of them."
         )
+    return Priors(joint, other)
+
+
+def _candidates(
+    references: Mapping[Any, Counts], population: PopulationLike, reserved: tuple[str, ...]
+) -> References:
+    known = References.of(references, population)
+    if len(known.hands) < 2:
+        raise ValueError(
+            f"references has only {quoted(known.hands)}, and needs two hands or more. To test a "
+            "text against one author with no rival, use mixalot.verify."
+        )
+    known.refuse_names(("joint", "other", *reserved))
     return known
-
-
-@log_domain
-def _rows(
-    gauge: Gauge, counts: Ints, used: Bools, prior: float, levels: Floats
-) -> tuple[Floats, Ints]:
-    """The numbers in a table's rows, and the position of each row's best hand."""
-    reading = gauge.read(counts, used)
-    verdicts = Verdicts.of(gauge, reading)
-    (alone, pairs), masses = verdicts.probabilities(prior), verdicts.masses(0)
-    mean, variance = moments(masses)
-    share = [mean, np.sqrt(variance), quantiles(masses, levels)]
-    numbers = np.column_stack([alone, pairs.sum(axis=1), *share, gauge.pvalues(reading)])
-    return numbers, verdicts.alone.argmax(axis=1)
-
-
-def _batches(rows: Ints, hands: int) -> list[Ints]:
-    size = 1 + _BATCH_CELLS // (CELLS * hands * (hands - 1) // 2)
-    return [rows[start : start + size] for start in range(0, len(rows), size)]
-
-
-def _struck(values: Floats, rates: Floats, axes: Floats) -> Floats:
-    """Project each row of `values` without each word in turn: word by row by axis."""
-    rest = values @ axes.T - values.T[:, :, None] * axes.T[:, None]
-    return rest / np.maximum(1 - rates.T[:, :, None], 1e-12)

@@ -1,92 +1,119 @@
-"""The works of known authorship on which an attribution is calibrated."""
+"""The works of known authorship that a text is held against."""
 
-from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import compress
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 
-from mixalot.authorship.projections import Sample
-from mixalot.common.counts import Counts, Table, as_tables, quoted
-from mixalot.common.works import Works
-from mixalot.core.arrays import Bools, Ints
-from mixalot.core.limits import check_limit
-
-MAX_HANDS = 40
-MAX_HAND_WORDS = 200_000
-MAX_REFERENCE_CELLS = 25_000_000
-
-# More passages than this would add time and little else, so they are made longer.
-_MOST_PASSAGES = 800
+from mixalot.common.counts import Counts, Labels, Table, as_tables, quoted
+from mixalot.common.works import Works, distinct, overlapping
+from mixalot.core.arrays import Bools, Floats, Ints
+from mixalot.core.limits import check_memory
+from mixalot.core.style.candidates import Candidates
+from mixalot.core.style.learning import centred, learnt
+from mixalot.core.style.terms import Style
+from mixalot.models.populations import Meeting, PopulationLike
 
 
 @dataclass(frozen=True, eq=False)
 class References:
-    """The hands' works, checked, on the words that they use."""
+    """The hands' works, checked, on the words that they share with the population."""
 
     hands: tuple[Hashable, ...]
-    lead: Table
-    used: Bools
+    lead: Table  # Has all the words, in their order.
+    meeting: Meeting
     works: list[Ints]
-    hand: Ints
+    hand: Ints  # Of each work.
+    names: list[Any]  # Of each work.
 
     @classmethod
-    def of(cls, references: Mapping[Any, Counts]) -> Self:
-        """Check that there are enough hands and works to calibrate on."""
-        tables = as_tables(references, "references")
-        if len(tables) < 2:
-            raise ValueError(
-                f"references has only {quoted(tables)}, and needs two hands or more. To test a "
-                "text against one author with no rival, use mixalot.verify."
-            )
-        check_limit(len(tables), MAX_HANDS, "hands", "Keep the likeliest candidates.")
-        used = np.any([table.values.any(axis=0) for table in tables.values()], axis=0)
-        remedy = "Keep the most frequent words, or the likeliest candidates."
-        check_limit(int(used.sum()) * len(tables), MAX_HAND_WORDS, "hands times words", remedy)
-        cells = int(used.sum()) * sum(len(table.rows) for table in tables.values())
-        remedy = "Keep the most frequent words, or count in larger units."
-        check_limit(cells, MAX_REFERENCE_CELLS, "cells in all the references", remedy)
-        by_hand = [_works(table, used) for table in tables.values()]
-        works = [work for hand in by_hand for work in hand]
-        hand = np.repeat(np.arange(len(tables)), [len(hand) for hand in by_hand])
-        totals = np.array([work.sum(axis=0) for work in works], dtype=float)
-        # Sorted by content, so that no answer depends on the order of the hands or their works.
-        keys = np.array([(totals**2).sum(axis=1), totals.sum(axis=1)])
-        order = np.lexsort([*keys, hand, *(np.bincount(hand, key)[hand] for key in keys)])
+    def of(cls, references: Mapping[Any, Counts], population: PopulationLike) -> Self:
+        """Check the counts of each hand."""
+        return cls.from_tables(as_tables(references, "references"), population)
+
+    @classmethod
+    def from_tables(
+        cls, tables: Mapping[Any, Table], population: PopulationLike, text: Table | None = None
+    ) -> Self:
+        """Divide each table into distinct works. The words that only `text` has are kept too."""
         lead = next(iter(tables.values()))
-        return cls(tuple(tables), lead, used, [works[i] for i in order], hand[order])
+        check_memory(16 * len(tables) ** 2, "the pairs of hands", "Keep the likeliest candidates.")
+        for table in tables.values():
+            table.refuse_if_empty("there is nothing to compare")
+        lead = lead if text is None else replace(lead, words=text.words)
+        totals = [table.matrix.sum(axis=0) for table in (*tables.values(), text) if table]
+        meeting = Meeting.of(population, lead, np.sum(totals, axis=0))
+        by_hand = [distinct(Works.written(meeting.take(table))) for table in tables.values()]
+        hand = np.repeat(np.arange(len(tables)), [len(works) for works in by_hand])
+        names = [name for works in by_hand for name in works.names.tolist()]
+        return cls(
+            tuple(tables), lead, meeting, [w for works in by_hand for w in works], hand, names
+        )
 
     def align(self, texts: Table) -> Table:
-        """Put the words of `texts` in the order of the references."""
-        return texts.aligned(self.lead.words, len(self.used), "references")
+        """Keep the references' words in `texts`, in the same order."""
+        size = self.lead.matrix.shape[1]
+        return self.meeting.take(texts.aligned(self.lead.words, size, "references"))
 
-    def sample(self, tokens: float) -> Sample:
-        """Join each work's rows into passages of about `tokens` tokens."""
-        totals = np.array([work.sum(axis=0) for work in self.works], dtype=float)
-        length = max(tokens, totals.sum() / _MOST_PASSAGES)
-        parts = [_passages(work, length) for work in self.works]
-        work = np.repeat(np.arange(len(parts)), [len(part) for part in parts])
-        return Sample(totals, self.hand, np.vstack(parts).astype(float), work)
+    def refuse_names(self, reserved: Sequence[str]) -> None:
+        """Refuse a hand that has one of the names that a result uses itself."""
+        if taken := [hand for hand in self.hands if hand in reserved]:
+            raise ValueError(
+                f"The result has an entry of its own called {quoted(taken)}, so no hand can have "
+                "that name. Rename it in references, or leave it out if it is not one author."
+            )
+
+    def holding(self, texts: Sequence[Ints]) -> Bools:
+        """Find, text by work, the works that are a text itself, hold it, or are a part of it."""
+        return overlapping(texts, self.works)
+
+    def emptied(self, left_out: Bools) -> list[Hashable]:
+        """The hands that would have no work but those `left_out`."""
+        return [hand for i, hand in enumerate(self.hands) if left_out[self.hand == i].all()]
+
+    def without(self, left_out: Bools) -> Self:
+        """Leave out the marked works, because they are the text in question."""
+        if not left_out.any():
+            return self
+        if emptied := self.emptied(left_out):
+            raise ValueError(
+                f"The text is among its own references, and {quoted(emptied)} has no other work. "
+                "A text always resembles itself: pass other works as references."
+            )
+        works, names = (list(compress(each, ~left_out)) for each in (self.works, self.names))
+        return replace(self, works=works, hand=self.hand[~left_out], names=names)
+
+    def note(self, left_out: Bools) -> list[str]:
+        """A line for a summary that names the works `left_out`, if there are any."""
+        names = quoted(compress(self.names, left_out))
+        return [f"The text overlaps the reference {names}, which is left out"] if names else []
+
+    @cached_property
+    def totals(self) -> Floats:
+        """The counts of each whole work."""
+        return np.array([work.sum(axis=0) for work in self.works], dtype=float)
+
+    @cached_property
+    def style(self) -> Style:
+        """The population's style, updated by the works."""
+        return learnt(centred(self.meeting.prior, self.totals), self.works, self.hand)
+
+    def candidates(self, tokens: float) -> Candidates:
+        """The hands on axes for a text of `tokens`. Lengths within a factor of two share them."""
+        usual = 2.0 ** round(np.log2(tokens))
+        if usual not in self._by_length:
+            self._by_length[usual] = Candidates.of(self.style, self.totals, self.hand, usual)
+        return self._by_length[usual]
+
+    @cached_property
+    def _by_length(self) -> dict[float, Candidates]:
+        return {}
 
 
-def _works(table: Table, used: Bools) -> list[Ints]:
-    table.by_work().warn_if_empty("it is left out of the references")
-    works = [rows[rows.any(axis=1)][:, used] for rows in Works(table) if rows.any()]
-    if len(works) < 2:
-        raise ValueError(
-            f"{table.name} has {'only one work' if works else 'no listed word'}, too few to "
-            "calibrate on: at least two separate works a hand are needed, and five are better, to "
-            "learn how an author's works differ. Pass a row for each work, or units with an index "
-            "level named 'work'. With one work, mixalot.blend gives an uncalibrated answer."
-        )
-    return works
-
-
-def _passages(rows: Ints, length: float) -> Ints:
-    """Join consecutive `rows` into two passages or more; none if the work does not divide."""
-    if len(rows) == 1:
-        return rows[:0]
-    sizes = rows.sum(axis=1)
-    middles = (sizes.cumsum() - sizes / 2) / sizes.sum()
-    passage = (middles * max(round(sizes.sum() / length), 2)).astype(int)
-    return np.add.reduceat(rows, np.flatnonzero(np.diff(passage, prepend=-1)))
+def hand_index(hands: Any) -> Labels:
+    """An index of hands, in which a tuple is one name."""
+    return pd.Index(list(hands), dtype=object, name="hand", tupleize_cols=False)

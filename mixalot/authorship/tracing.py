@@ -1,4 +1,4 @@
-"""A hand for every unit of a text in which known hands take turns."""
+"""A hand for every unit of a text, whether or not the hands have references."""
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
@@ -8,25 +8,28 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from mixalot.authorship.attribution import FITS_NONE_BELOW, hand_index
-from mixalot.authorship.gauges import Gauge, rung
+from mixalot.authorship.attribution import PRIOR_OTHER
 from mixalot.authorship.measured_shares import MeasuredShare
-from mixalot.authorship.offsets import Scores
-from mixalot.authorship.references import References
-from mixalot.common.arguments import one_of
+from mixalot.authorship.references import References, hand_index
+from mixalot.authorship.verdicts import FITS_NONE_BELOW, Verdicts, fit_pvalue
+from mixalot.common.arguments import one_of, whole_number
+from mixalot.common.cautions import warn
 from mixalot.common.counts import Counts, Labels, Table, as_table, quoted
-from mixalot.common.results import Result, counted
-from mixalot.core.arrays import Floats, Ints, log_domain
-from mixalot.core.limits import check_limit
-from mixalot.core.sums.chains import Seam, Switching
+from mixalot.common.results import LN10, Result, counted
+from mixalot.core.arrays import Bools, Floats, Ints, log_domain
+from mixalot.core.limits import check_memory
+from mixalot.core.numerics.special import log_sum_exp, normalised
+from mixalot.core.style.candidates import Authors
+from mixalot.core.style.learning import learnt, sequence_of
+from mixalot.core.style.sequences import Levels, Sequence
+from mixalot.core.style.turns import Turns, turns
+from mixalot.core.sums.chains import TurnPrior
+from mixalot.models.populations import Meeting, PopulationLike
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-MAX_TRACE_CELLS = 64_000
-MAX_TRACED_COUNTS = 20_000_000
-MODELS: dict[str, type[Switching | Seam]] = {"switching": Switching, "seam": Seam}
-
+MODELS = ("switching", "seam")
 _SHARE_CELLS = 1000
 
 
@@ -37,17 +40,37 @@ class Trace(Result):
     Attributes
     ----------
     hands : tuple
-        The candidates.
+        The listed hands, then the others: ``"other"``, or ``"unknown 1"`` and so on, numbered as
+        they first appear.
     model : str
         ``"switching"`` or ``"seam"``.
+    population : str
+        The population and the number of words that the answer rests on.
     """
 
     hands: tuple[Hashable, ...]
     model: str
-    _units: Labels
-    _tokens: Ints
-    _pvalues: Floats
-    _assignments: Switching | Seam
+    population: str
+    _table: Table
+    _known: References | None
+    _turns: Turns
+    _given: int  # The number of unknown hands that the user says there are.
+
+    @property
+    def method(self) -> str:
+        """``"sum"`` over every assignment of the units, or a ``"sample"`` with a fixed seed."""
+        return "sum" if self._turns.summed else "sample"
+
+    @property
+    def n_hands(self) -> "pd.Series[float]":
+        """The probability that 1, 2, ... hands wrote the text, even if `unknown` was given."""
+        numbers = pd.RangeIndex(1, len(self.hands) + 1, name="n_hands")
+        return pd.Series(normalised(self._turns.log_numbers), numbers, name="probability")
+
+    def log10_bayes_factor(self) -> float:
+        """The factor for more than one hand against one; NaN for a single unit."""
+        one, more = self._turns.log_numbers[0], self._turns.log_numbers[1:]
+        return float(log_sum_exp(more) - one) / LN10 if len(self._turns.writers) > 1 else np.nan
 
     @property
     def probabilities(self) -> pd.DataFrame:
@@ -63,9 +86,13 @@ class Trace(Result):
         return pd.Series(shares, index=hand_index(self.hands), name="share")
 
     @property
+    @log_domain
     def fits_none(self) -> "pd.Series[bool]":
-        """Whether each unit fits none of the hands, by the test that `attribute` applies."""
-        return pd.Series(self._pvalues < FITS_NONE_BELOW, index=self._units, name="fits_none")
+        """Whether each unit, on its own, fits none of the listed hands, as in `attribute`."""
+        misfits = np.zeros(len(self._units), dtype=bool)
+        for i in np.flatnonzero(self._tokens):
+            misfits[i] = self._known is None or _fits_none(self._known, self._table.values[i])
+        return pd.Series(misfits, index=self._units, name="fits_none")
 
     def boundaries(self) -> "pd.Series[float]":
         """The probability that the hand changes after each unit, by that unit's label."""
@@ -74,11 +101,12 @@ class Trace(Result):
     @log_domain
     def share(self, hand: Hashable) -> MeasuredShare:
         """The distribution of the share of the tokens that `hand` wrote, on a grid of 0.001."""
-        ends = np.round(self._tokens.cumsum() / self._tokens.sum() * _SHARE_CELLS).astype(np.int64)
-        sizes = np.diff(ends, prepend=0)
-        step = np.gcd.reduce(sizes)
-        points = np.zeros(_SHARE_CELLS + 1)
-        points[::step] = self._assignments.totals(one_of(hand, "hand", self.hands), sizes // step)
+        written = self._turns.claims == one_of(hand, "hand", self.hands)
+        totals = written @ self._tokens[self._tokens > 0] / self._tokens.sum() * _SHARE_CELLS
+        nearest = np.where(
+            written.any(1) == written.all(1), totals, totals.clip(1, _SHARE_CELLS - 1)
+        )
+        points = np.bincount(np.rint(nearest).astype(int), self._turns.weights, _SHARE_CELLS + 1)
         # A total between the ends is spread over the cell on either side.
         cells = np.convolve(points[1:-1], [0.5, 0.5])
         return MeasuredShare(hand, np.r_[points[0], cells, points[-1]].clip(min=0))
@@ -105,11 +133,17 @@ class Trace(Result):
         return pd.DataFrame(runs).rename_axis("run")
 
     def summary(self) -> str:
-        """Give the hands' shares, the number of switches, and the first runs."""
+        """Give the evidence for several hands, their shares, and the first runs."""
         shares, runs = self.shares.sort_values(ascending=False), self.best()
+        how = "summed over every assignment"
+        how = how if self._turns.summed else "importance sampling of assignments, with a fixed seed"
+        given = f". What follows takes {counted(self._given, 'unknown hand')} as given"
         lines = [
             f"Trace of {counted(len(self._units), 'unit')} among {len(self.hands)} hands; "
             f"expected changes of hand: {self._posterior[1].sum():.2f}",
+            f"Under {self.population}; {how}",
+            f"More than one hand: probability {1 - self.n_hands[1]:.3f} (log10 Bayes factor "
+            f"{self.log10_bayes_factor():+.1f})" + given * bool(self._given),
             "Shares: " + ", ".join(f"{hand} {share:.2f}" for hand, share in shares.head(6).items()),
         ]
         lines += [
@@ -118,8 +152,6 @@ class Trace(Result):
         ]
         if len(runs) > 10:
             lines.append(f"  and {counted(len(runs) - 10, 'more run')}: see .best()")
-        if misfits := int(self.fits_none.sum()):
-            lines.append(f"Fitting none of the hands: {counted(misfits, 'unit')} (see .fits_none)")
         return "\n".join(lines)
 
     def to_frame(self) -> pd.DataFrame:
@@ -132,66 +164,126 @@ class Trace(Result):
 
         return hand_strip(self.probabilities, ax)
 
+    @property
+    def _units(self) -> Labels:
+        return self._table.rows
+
+    @property
+    def _tokens(self) -> Ints:
+        return self._table.tokens
+
     @cached_property
+    @log_domain
     def _posterior(self) -> tuple[Floats, Floats]:
-        writers, switches = self._assignments.posterior()
-        return writers.clip(0, 1), switches.clip(0, 1)
+        """An empty unit goes with the one before it, and shares the chance of a switch."""
+        last = (self._tokens > 0).cumsum() - 1
+        switches = np.r_[self._turns.switches, 0] / np.bincount(last[last >= 0])
+        by_gap = np.where(last < 0, 0, switches[last])[:-1]
+        return self._turns.writers[last.clip(min=0)].clip(0, 1), by_gap.clip(0, 1)
 
 
-def trace(units: Counts, references: Mapping[Any, Counts], *, model: str = "switching") -> Trace:
-    r"""Find which of several known hands wrote each unit of a text.
+@log_domain
+def trace(
+    units: Counts,
+    references: Mapping[Any, Counts] | None = None,
+    *,
+    unknown: int | None = None,
+    population: PopulationLike = None,
+    model: str = "switching",
+) -> Trace:
+    """Find which hand wrote each unit of a text, and whether there is more than one.
 
     Parameters
     ----------
     units : DataFrame or array
         A row of counts for each unit, in reading order. Their lengths may differ widely.
-    references : mapping
+    references : mapping, optional
+        The works of any hands that are known, as for `attribute`. The text's own units inform the
+        hands too, so poor references can be outvoted.
+    unknown : int, optional
+        The number of hands without references that wrote a part, which may be 0. By default one
+        such hand may have written beside the listed ones, or one or two if none is listed.
+    population : Population or str, optional
         As for `attribute`.
     model : {"switching", "seam"}
         Whether the hands take any number of turns, or one begins and at most one other finishes.
 
-    Notes
-    -----
-    The sum runs over every assignment :math:`h_1, \dots, h_T` of the units to :math:`H` hands. With
-    the rate of switching integrated out, one that switches :math:`j` times has prior probability
-
-    .. math:: \frac{B(j + 1/2, \; T - j + 1/2)}{B(1/2, 3/2) \; H (H - 1)^j}
-
     Examples
     --------
     >>> references = {"A": [[62, 20, 18], [58, 21, 21]], "B": [[21, 59, 20], [19, 62, 19]]}
-    >>> found = trace([[30, 11, 9], [31, 9, 10], [10, 30, 10]], references)
-    >>> found.probabilities.idxmax(axis=1).tolist()
+    >>> units = [[30, 11, 9], [31, 9, 10], [10, 30, 10]]
+    >>> trace(units, references).probabilities.idxmax(axis=1).tolist()
     ['A', 'A', 'B']
+    >>> trace(units, unknown=2).probabilities.idxmax(axis=1).tolist()
+    ['unknown 1', 'unknown 1', 'unknown 2']
     """
-    one_of(model, "model", list(MODELS))
-    known = References.of(references)
-    table = known.align(as_table(units, "units"))
-    cells = len(table.rows) * len(known.hands)
-    check_limit(cells, MAX_TRACE_CELLS, "units times hands", "Join the units into longer ones.")
-    counts = len(table.rows) * int(known.used.sum())
-    check_limit(counts, MAX_TRACED_COUNTS, "units times words", "Join units, or keep fewer words.")
+    seam = bool(one_of(model, "model", MODELS))
+    table = as_table(units, "units")
     table.refuse_if_empty("there is nothing to trace")
-    table.warn_if_empty("its probabilities are left as NaN")
-    scores, pvalues = _scores(table, known)
-    assignments = MODELS[model](*scores.scenarios())
-    return Trace(known.hands, model, table.rows, table.tokens, pvalues, assignments)
+    known = None
+    if references is None or (isinstance(references, Mapping) and not references):
+        meeting = Meeting.of(population, table)
+        table = meeting.take(table)
+    else:
+        known = References.of(references, population)
+        meeting, table = known.meeting, known.align(table)
+        table.refuse_if_empty("there is nothing to trace")
+    rows = table.values[~table.warn_if_empty("its probabilities are left as NaN")]
+    listed = () if known is None else known.hands
+    prior = _prior(len(listed), unknown, seam, len(rows))
+    names = [f"unknown {i + 1}" for i in range(prior.unknown)] if prior.unknown != 1 else ["other"]
+    cells = 100 * (len(rows) + len(meeting.columns) + 100 * prior.hands) * prior.hands
+    check_memory(cells, "the sum over hands", "Join the units, or keep the likeliest hands.")
+    if known is None:
+        found = sequence_of(meeting.prior, rows)
+        levels = found.fresh(prior.hands)
+    else:
+        known.refuse_names(names)
+        known = _apart_from(known, rows)
+        found, levels = _with_references(known, rows, prior.unknown)
+    posterior = turns(found, levels, prior, given=unknown is not None)
+    note = meeting.note(found.style)
+    return Trace((*listed, *names), model, note, table, known, posterior, unknown or 0)
 
 
-@log_domain
-def _scores(table: Table, known: References) -> tuple[Scores, Floats]:
-    """Place the units on the axes that suit their usual length, and test the fit of each."""
-    scored = table.tokens > 0
-    gauge = Gauge.fit(known, rung(2 * np.median(table.tokens[scored])))
-    # An empty unit is read as a copy of another, and then ignored.
-    rows = np.where(scored, np.arange(len(scored)), scored.argmax())
-    reading = gauge.read(table.values[rows], known.used)
-    scales, dof = gauge.spread(reading, np.eye(len(known.hands)))
-    # All that a hand writes here is one long passage.
-    _, within, error, between = gauge.variances(np.array([table.tokens.sum() / 2]))
-    # With full freedom, an idle hand would move in to explain another's changes of subject. Each
-    # unit's own scale still allows for the whole offset.
-    offsets = (within[0] + error + between) / len(known.hands)
-    gaps = reading.scores[:, None] - gauge.projection.centres
-    scores = Scores(gaps, scales, dof, scored, offsets, gauge.doubts[0])
-    return scores, np.where(scored, gauge.pvalues(reading), np.nan)
+def _prior(listed: int, unknown: int | None, seam: bool, units: int) -> TurnPrior:
+    if unknown is None:
+        return TurnPrior(listed, 1, PRIOR_OTHER, seam) if listed else TurnPrior(0, 2, 1, seam)
+    unknown = whole_number(unknown, "unknown", least=0)
+    if listed + unknown < 2:
+        raise ValueError(
+            f"unknown={unknown} and {counted(listed, 'listed hand')} leave nothing to choose "
+            "between. Raise unknown, or leave it out to ask whether there is a second hand."
+        )
+    if unknown > (most := min(units, 2) if seam else units):
+        raise ValueError(
+            f"unknown={unknown} is more hands than the {most} that these units and this model "
+            "have room for. Lower it."
+        )
+    return TurnPrior(listed, unknown, 1, seam)
+
+
+def _apart_from(known: References, rows: Ints) -> References:
+    """Leave out the works that overlap the text, unless they are all that a hand has."""
+    (itself,) = known.holding([rows])
+    kept: Bools = np.isin(known.hand, [known.hands.index(hand) for hand in known.emptied(itself)])
+    for works, fate in ((itself & ~kept, "left out"), (kept, "kept, so its units are given away")):
+        if works.any():
+            names = quoted(name for name, own in zip(known.names, works, strict=True) if own)
+            warn(f"The text overlaps the reference {names}, which is {fate}.")
+    return known.without(itself & ~kept)
+
+
+def _with_references(known: References, rows: Ints, unknown: int) -> tuple[Sequence, Levels]:
+    """Place the units, and the levels that the references expect of each hand."""
+    found = Sequence.of(learnt(known.style, [rows]), rows.astype(float))
+    authors = Authors.of(found.style, found.unit, known.totals, known.hand)
+    means = np.vstack([authors.means, *[authors.centre] * unknown])
+    variances = np.vstack([authors.variances, *[authors.stranger] * unknown])
+    return found, Levels(found.classes.mean(variances + found.style.work / found.unit), means)
+
+
+def _fits_none(known: References, counts: Ints) -> bool:
+    candidates = known.candidates(counts.sum())
+    reading = candidates.read(counts.astype(float))
+    return fit_pvalue(candidates, reading, Verdicts.of(candidates, reading)) < FITS_NONE_BELOW

@@ -1,82 +1,89 @@
-"""From a text's scores to the probability of each hand, of each pair, and of each share."""
+"""From a text's likelihoods to the probability of each hand, of each pair, and of each share."""
 
 import math
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
+from scipy.special import ndtri
 
-from mixalot.authorship.gauges import Gauge, Reading, log_student
 from mixalot.authorship.measured_shares import grid
-from mixalot.core.arrays import Floats
-from mixalot.core.edges import pairs_of
+from mixalot.core.arrays import Floats, Ints, log_domain
 from mixalot.core.numerics.special import log_sum_exp, normalised
+from mixalot.core.style.candidates import Candidates, Reading
 
+FITS_NONE_BELOW = 0.02
 CELLS = 200
-# The prior weight of a share of 0 or 1, in standard errors of the share, and its ceiling. Being
-# proportional to the error, it lets the same fraction of solo texts' intervals reach the end at
-# every length.
-_END_WEIGHT, _MOST_END_WEIGHT = 0.4, 0.14
+_SHARES = np.linspace(0, 1, 41)  # The log likelihood is smooth, and is interpolated between these.
+# The prior weight of a share of 0 or 1, in standard errors of the share. With it, the end has
+# posterior probability 1/20 for an estimate as far from it as one solo text in ten gives, so a 90%
+# interval reaches the end nine times in ten at every length.
+_END_WEIGHT = 0.9 / 19 * math.sqrt(2 * math.pi) * math.exp(ndtri(0.9) ** 2 / 2)
+
+
+class Priors(NamedTuple):
+    """The prior probabilities of joint work and of an unlisted author."""
+
+    joint: float
+    other: float
 
 
 @dataclass(frozen=True, eq=False)
 class Verdicts:
-    """The log likelihood of texts along every pair's shares: text by pair by point of the grid."""
+    """One text's log likelihoods. Axes before those named hold variants of the text."""
 
-    logs: Floats
-    ends: Floats  # The prior weight of the two ends, against 1 for all between.
-    hands: int
+    alone: Floats  # By hand.
+    stranger: Floats
+    pairs: Ints
+    joint: Floats  # Pair by point of the grid of shares.
+    errors: Floats  # The standard error of each pair's share.
 
     @classmethod
-    def of(cls, gauge: Gauge, reading: Reading, centres: Floats | None = None) -> Self:
-        """Score each text of `reading`, against its own row of `centres` if they are given."""
-        centres = gauge.projection.centres[None] if centres is None else centres
-        hands, dims = centres.shape[1:]
-        first, second = pairs_of(hands)
-        share, alone = grid(CELLS), np.eye(hands)
-        shares = alone[first, None] * share[:, None] + alone[second, None] * (1 - share[:, None])
-        scale, dof = gauge.spread(reading, shares.reshape(-1, hands))
-        scale = scale.reshape(-1, *shares.shape[:2])
+    def of(cls, candidates: Candidates, reading: Reading) -> Self:
+        """Score a text that the `candidates` have read."""
+        from scipy.interpolate import CubicSpline
 
-        edges = centres[:, first] - centres[:, second]
-        gaps = reading.scores[:, None] - centres[:, second]
-        lengths = (edges**2).sum(axis=2, keepdims=True)
-        along = (gaps * edges).sum(axis=2, keepdims=True)
-        squares = (gaps**2).sum(axis=2, keepdims=True) - 2 * along * share + lengths * share**2
-        # No blend is resolved more finely than its cell.
-        scale[:, :, 1:-1] += lengths / (2 * CELLS) ** 2
-        errors = np.sqrt(scale[:, :, [0, -1]] / lengths)
-        logs = log_student(squares.clip(min=0), scale, dof[:, :, None], dims)
-        return cls(logs, np.minimum(_END_WEIGHT * errors, _MOST_END_WEIGHT), hands)
-
-    @property
-    def alone(self) -> Floats:
-        """The log likelihood of each hand alone."""
-        return np.column_stack([self.logs[:, 0, -1], self.logs[:, : self.hands - 1, 0]])
-
-    @property
-    def joint(self) -> Floats:
-        """The log likelihood of each pair, their shares being uniform."""
-        return log_sum_exp(self.logs[:, :, 1:-1]) - math.log(CELLS)
-
-    def probabilities(self, prior_joint: float) -> tuple[Floats, Floats]:
-        """The posterior probability of each hand alone, and of each pair."""
-        alone = self.alone + np.log((1 - prior_joint) / self.hands)
-        joint = self.joint + np.log(prior_joint / self.logs.shape[1])
-        both = normalised(np.hstack([alone, joint]))
-        return both[:, : self.hands], both[:, self.hands :]
-
-    def masses(self, hand: int) -> Floats:
-        """The posterior of a hand's share, on the grid."""
-        weights = np.exp(self.logs - self.logs.max(axis=(1, 2), keepdims=True))
-        # Each end takes its weight from the shares next to it, so the rest stay uniform.
-        inside = grid(CELLS)[1:-1]
-        taken = np.exp(-inside / self.ends[:, :, :1]) + np.exp((inside - 1) / self.ends[:, :, 1:])
-        weights[:, :, 1:-1] *= (1 - taken).clip(min=0)
-        weights[:, :, [0, -1]] *= self.ends * CELLS
-        first, second = pairs_of(self.hands)
-        masses = weights[:, first == hand].sum(axis=1) + weights[:, second == hand, ::-1].sum(
-            axis=1
+        joint = CubicSpline(_SHARES, candidates.joint(reading, _SHARES), axis=-1)(grid(CELLS))
+        return cls(
+            *candidates.alone(reading), reading.pairs, joint, candidates.share_errors(reading)
         )
-        masses[:, 0] += weights[:, (first != hand) & (second != hand)].sum(axis=(1, 2))
-        return np.asarray(masses / masses.sum(axis=1, keepdims=True))
+
+    @log_domain
+    def probabilities(self, priors: Priors) -> tuple[Floats, Floats, float]:
+        """The posterior probability of each hand alone, of each pair in view, and of a stranger."""
+        hands = len(self.alone)
+        found = normalised(self._logs(priors))
+        return found[:hands], found[hands:-1], float(found[-1])
+
+    @log_domain
+    def stranger_bound(self) -> float:
+        """The factor for the listed hands over a stranger. No p-value for them is larger."""
+        logs = self._logs(Priors(0.25, 0.5))
+        return math.exp(min(float(log_sum_exp(logs[:-1]) - logs[-1]), 0))
+
+    @log_domain
+    def masses(self, hand: int) -> Floats:
+        """The posterior of a hand's share, on the grid, given that listed hands wrote the text."""
+        weights = np.exp(self.joint - self.joint.max(axis=(-2, -1), keepdims=True))
+        # No share is less known than by a coin's toss. Each end takes its weight from the shares
+        # next to it, so that the rest stay uniform.
+        ends, inside = _END_WEIGHT * self.errors.clip(max=0.5)[..., None], grid(CELLS)[1:-1]
+        weights[..., 1:-1] *= (1 - np.exp(-inside / ends) - np.exp((inside - 1) / ends)).clip(min=0)
+        weights[..., [0, -1]] *= ends * CELLS
+        first, second = self.pairs
+        masses = weights[..., first == hand, :].sum(-2) + weights[..., second == hand, ::-1].sum(-2)
+        masses[..., 0] += weights[..., (first != hand) & (second != hand), :].sum(axis=(-2, -1))
+        return np.asarray(masses / masses.sum(axis=-1, keepdims=True))
+
+    def _logs(self, priors: Priors) -> Floats:
+        hands = len(self.alone)
+        alone = self.alone + np.log(max(1 - sum(priors), 0) / hands)
+        joint = log_sum_exp(self.joint[:, 1:-1]) + np.log(
+            priors.joint / CELLS / max(math.comb(hands, 2), 1)
+        )
+        return np.r_[alone, joint, self.stranger + np.log(priors.other)]
+
+
+def fit_pvalue(candidates: Candidates, reading: Reading, verdicts: Verdicts) -> float:
+    """Twice the smaller of two p-values: for the text's distance, and for its direction."""
+    return min(2 * candidates.misfit_pvalue(reading), 2 * verdicts.stranger_bound(), 1)

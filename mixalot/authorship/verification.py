@@ -1,36 +1,36 @@
-"""One author and no rival: how unusual a text is among that author's works."""
+"""One author and no rival: the evidence for that author, and how unusual the text is."""
 
-import math
-from dataclasses import dataclass
-from itertools import compress
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
-from mixalot.authorship.comparison import Author, Rows, pooled
-from mixalot.authorship.distances import CosineDistance, WordDistance, directions
+from mixalot.authorship.left_out import Author, directions, pooled
+from mixalot.authorship.references import References
 from mixalot.common.arguments import one_of
 from mixalot.common.counts import Counts, Labels, Table, as_table, checked_words, quoted
 from mixalot.common.loops import tracked
-from mixalot.common.results import Result, counted
+from mixalot.common.results import LN10, Result, counted
 from mixalot.common.works import Works, one_work
-from mixalot.core.arrays import log_domain
-from mixalot.core.limits import check_limit
-from mixalot.core.predictive import Standing
+from mixalot.core.arrays import Floats, Ints, Rows, log_domain
+from mixalot.core.limits import check_memory
+from mixalot.core.numerics.predictive import Standing
+from mixalot.core.style.constants import GENERIC
+from mixalot.core.style.learning import kinship_of
+from mixalot.models.populations import PopulationLike
 from mixalot.models.shares import tails
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-MAX_VERIFY_CELLS = 20_000_000
 DISTANCES = ("counts", "cosine")
 _PERCENTILES = (90, 95, 99)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Verification(Result):
-    """How unusual a text is among one author's works.
+    """Whether one author wrote a text, and how unusual it is among that author's works.
 
     Attributes
     ----------
@@ -41,15 +41,28 @@ class Verification(Result):
         The text's log distance, in standard deviations above that of the left-out works.
     n_works : int
         The number of reference works behind both.
+    population : str
+        The population and the number of words that the answer rests on. Empty for vectors.
     """
 
     pvalue: float
     z: float
     n_works: int
+    population: str
+    _log_factor: float
     _standing: Standing
     _works: "pd.Series[float]"
     _units: "pd.Series[float]"
-    _itself: Labels  # The reference work that is the text, if any.
+    _notes: list[str]
+
+    def log10_bayes_factor(self) -> float:
+        """The factor for this author against another from the population."""
+        if not self.population:
+            raise ValueError(
+                "Vectors have no Bayes factor, since no population says how authors differ in "
+                "them. Read .pvalue, or pass counts."
+            )
+        return self._log_factor / LN10
 
     def interval(self, confidence: float = 0.9) -> tuple[float, float]:
         """Give an interval for `z`, which the few works estimate only roughly."""
@@ -73,24 +86,26 @@ class Verification(Result):
         return pd.Series(shares, index=pd.Index(_PERCENTILES, name="percentile"), name="share")
 
     def summary(self) -> str:
-        """State the p-value, the z-score and, for a text in units, how many stand out."""
+        """State the Bayes factor, the p-value and, for a text in units, how many stand out."""
         lower, upper = self.interval()
         lines = [
             f"Against {counted(self.n_works, 'work')}: p = {self.pvalue:.2g}",
             f"z = {self.z:.2f} (90% interval {lower:.2f} to {upper:.2f})",
         ]
-        if len(self._itself):
-            lines.append(f"The text is the reference {quoted(self._itself)}, which is left out")
+        if self.population:
+            factor = f"log10 Bayes factor {self.log10_bayes_factor():+.1f}"
+            lines.insert(0, f"This author against another: {factor}, under {self.population}")
         if (units := int(self._units.count())) > 1:
             lines.append(f"{self.beyond[95]:.0%} of {units:,} units are past the 95th percentile")
-        return "\n".join(lines)
+        return "\n".join(lines + self._notes)
 
     def to_frame(self) -> pd.DataFrame:
-        """Give one row: ``pvalue``, ``n_works``, ``z``, its 90% interval, and `beyond`."""
+        """Give ``pvalue``, ``n_works``, ``z`` and its 90% interval, `beyond`, and the factor."""
         lower, upper = self.interval()
         row = {"pvalue": self.pvalue, "n_works": self.n_works, "z": self.z}
         beyond = {f"beyond_{percentile}": share for percentile, share in self.beyond.items()}
-        return pd.DataFrame([row | {"lower": lower, "upper": upper} | beyond])
+        factor = {"log10_bayes_factor": self._log_factor / LN10}
+        return pd.DataFrame([row | {"lower": lower, "upper": upper} | beyond | factor])
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the text's z-score and its 90% interval above those of the left-out works."""
@@ -101,7 +116,12 @@ class Verification(Result):
 
 @log_domain
 def verify(
-    text: Counts, references: Counts, *, distance: str | None = None, progress: bool = True
+    text: Counts,
+    references: Counts,
+    *,
+    population: PopulationLike = None,
+    distance: str | None = None,
+    progress: bool = True,
 ) -> Verification:
     r"""Test a text against one author's works, with no rival in view.
 
@@ -111,8 +131,10 @@ def verify(
         The counts of one text: whole, or a row for each unit in reading order. Or a real-valued
         vector for each unit, such as sentence embeddings.
     references : DataFrame or array
-        The same for two or more works of the author. Rows that share a ``work`` are its units.
-        If the text is itself one of three or more works, it is tested against the others.
+        The same for the author's works, of which vectors need two. Rows that share a ``work`` are
+        its units. A work that is the text, or holds it, is left out.
+    population : Population or str, optional
+        As for `attribute`. The Bayes factor says much more with one that suits the texts.
     distance : {"counts", "cosine"}, optional
         By default, input that holds negative fractions is taken as vectors and compared by
         cosine, and anything else must be counts.
@@ -121,8 +143,9 @@ def verify(
 
     Notes
     -----
-    Each of the :math:`W` works is left out in turn. It and the text are measured from the
-    rest, at the length of the shorter, and :math:`d_i` is the difference of their log distances.
+    For the p-value, each of the :math:`W` works is left out in turn.
+    It and the text are measured from the rest, at the length of the shorter, and :math:`d_i` is
+    the difference of their log distances.
     Their mean :math:`\bar d` has weights :math:`w_i` in proportion to those lengths. With
     :math:`s^2` the variance between works and :math:`v` that between the passages of one,
 
@@ -138,88 +161,115 @@ def verify(
     True
     """
     if distance is None:
-        distance = "cosine" if _has_negative_fractions(references) else "counts"
-    cosine = bool(one_of(distance, "distance", DISTANCES))
-    read = _as_vectors if cosine else _as_counts
-    known = read(references, "references")
-    table = read(text, "text").aligned(known.words, known.matrix.shape[1], "references")
-    rows = one_work(table)
-    if not cosine:
-        table.warn_if_empty("that unit has no percentile")
-    author, names, (units,) = author_of(known, [rows], cosine)
-    copies = np.array([np.array_equal(w.sum(axis=0), units.sum(axis=0)) for w in author.works])
-    # A text measured against itself would always pass. Several copies are a coincidence of counts.
-    itself = copies & (copies.sum() == 1 and len(names) > 2)
-    author = Author(list(compress(author.works, ~itself)), author.kind)
-    names, own_name = names[~itself], names[itself]
-    sizes = author.kind.sizes(units)
-    comparisons, ranks = [], np.zeros(len(units))
-    for fold in tracked(author.folds(), "Works left out", progress):
-        comparisons += author.compare(fold, units[None], sizes)
-        ranks += author.ranks(fold, units).sum(axis=0)
-    comparisons.sort(key=lambda comparison: comparison.work)
-    found = pooled(comparisons)
-    raw_gaps = np.concatenate([comparison.raw_gaps for comparison in comparisons])
-    (gap,), (scale,) = found.gap, found.scale
-    percentiles = np.full(len(table.rows), np.nan)
-    percentiles[table.values.any(axis=1)] = 100 * ranks / len(names)
-    return Verification(
-        float(found.pvalues()[0]),
-        float(gap / scale),
-        len(names),
-        found,
-        pd.Series((found.weights @ raw_gaps - raw_gaps) / scale, index=names, name="z"),
-        pd.Series(percentiles, index=table.rows, name="percentile"),
-        own_name,
-    )
-
-
-def author_of(
-    references: Table, texts: list[Rows], cosine: bool = False
-) -> tuple[Author, Labels, list[Rows]]:
-    """Group `references` into named works, and drop the columns that nothing uses."""
-    _check_cells((len(references.rows) + sum(map(len, texts))) * references.matrix.shape[1])
-    used = np.any([rows.any(axis=0) for rows in (references.values, *texts)], axis=0)
-    works = Works.written(references)
-    if used.sum() < 2:
+        distance = "cosine" if (_fractions(references) < 0).any() else "counts"
+    if one_of(distance, "distance", DISTANCES):
+        return _verify_vectors(text, references, population, progress)
+    table, given = _as_counts(text, "text"), _as_counts(references, "references")
+    table = table.aligned(given.words, given.matrix.shape[1], "references")
+    table.refuse_if_empty("there is nothing to compare")
+    known = References.from_tables({"the author": given}, population, table)
+    if len(known.meeting.columns) < 2:
         raise ValueError("Only one word occurs, so no rate can differ. Count more words.")
-    if len(works) < 2:
+    table = known.align(table)
+    units = one_work(table)
+    table.warn_if_empty("that unit has no percentile")
+    (itself,) = known.holding([units])
+    rest = known.without(itself)
+    names = pd.Index(rest.names, tupleize_cols=given.rows.nlevels > 1)
+    names = names.set_names(given.works()[1].names)
+    found = _left_out(Author(rest.works, known.meeting.prior), names, table, units, progress)
+    factor, note = log_factor(rest, units.sum(axis=0)), known.meeting.note(rest.style)
+    return replace(found, population=note, _log_factor=factor, _notes=known.note(itself))
+
+
+def log_factor(known: References, counts: Ints) -> float:
+    """The log factor that the one hand of `known` wrote a text, against a stranger."""
+    if len(known.works) == 1:
+        # Nothing shows how this author's works differ, so the two texts stand as equals.
+        kinship = kinship_of(known.meeting.prior, np.vstack([known.totals, counts]))[0]
+        return float(kinship.group_factors(np.ones((1, 2)))[0])
+    candidates = known.candidates(counts.sum())
+    (own,), stranger = candidates.alone(candidates.read(counts.astype(float)))
+    return float(own - stranger)
+
+
+def _verify_vectors(
+    text: Any, references: Any, population: PopulationLike, progress: bool
+) -> Verification:
+    if population is not None:
         raise ValueError(
-            "references must hold at least two works with listed words, since the test measures "
-            "how works differ; five or more give it useful power. Give each work a row, or an "
-            "index level named 'work'. Units with no such level are the parts of one work."
+            "A population knows words, not vectors. Leave population out, or pass counts."
         )
-    author = Author([rows[:, used] for rows in works], CosineDistance if cosine else WordDistance)
-    return author, works.names, [rows[:, used] for rows in texts]
+    works = Works.written(_as_vectors(references, "references"))
+    table = _as_vectors(text, "text").aligned(
+        works.table.words, works.table.matrix.shape[1], "references"
+    )
+    units = one_work(table)
+    # Copies of the text, and all but the first of copies of each other.
+    totals = [work.sum(axis=0).tobytes() for work in (units, *works)]
+    copies = pd.Index(totals).duplicated()[1:]
+    notes = [f"A copy, and so left out: {quoted(works.names[copies])}"] * int(copies.any())
+    if (~copies).sum() < 2:
+        raise ValueError(
+            "references must hold at least two works besides the text, since the test measures how "
+            "works differ; five or more give it useful power. Give each work a row, or an index "
+            "level named 'work'. Units with no such level are the parts of one work."
+        )
+    works = works.only(~copies)
+    found = _left_out(Author(list(works), vectors=True), works.names, table, units, progress)
+    return replace(found, _notes=notes)
 
 
-def _check_cells(cells: int) -> None:
-    remedy = "Keep fewer columns, or cut the works into larger units."
-    check_limit(cells, MAX_VERIFY_CELLS, "cells to verify", remedy)
+def _left_out(
+    author: Author, names: Labels, text: Table, units: Rows, progress: bool
+) -> Verification:
+    """Hold the `units` of a `text` against the author's works, each left out in turn."""
+    percentiles, scores = np.full(len(text.rows), np.nan), np.full(len(names), np.nan)
+    if len(names) == 1:
+        # No work can be left out, so the model's prior on a text's misfit stands for them.
+        gap, least = author.distance(author.works)(units.sum(axis=0, keepdims=True))
+        found = Standing(gap, np.exp([2 * GENERIC.misfit_spread]), least, np.full(3, 1 / 3))
+    else:
+        comparisons, ranks = [], np.zeros(len(units))
+        for fold in tracked(author.folds(), "Works left out", progress):
+            comparisons += author.compare(fold, units[None], author.sizes(units))
+            ranks += author.ranks(fold, units).sum(axis=0)
+        comparisons.sort(key=lambda comparison: comparison.work)
+        found = pooled(comparisons)
+        gaps: Floats = np.concatenate([comparison.gaps for comparison in comparisons])
+        scores = (found.gap - gaps) / found.scale
+        percentiles[text.values.any(axis=1)] = 100 * ranks / len(names)
+    works = pd.Series(scores, index=names, name="z")
+    by_unit = pd.Series(percentiles, index=text.rows, name="percentile")
+    pvalue, z = float(found.pvalues()[0]), float(found.gap[0] / found.scale[0])
+    return Verification(pvalue, z, len(names), "", np.nan, found, works, by_unit, [])
 
 
-def _has_negative_fractions(values: Any) -> bool:
+def _fractions(values: Any) -> Floats:
+    """The cells of `values` that are not whole numbers, if it is a dense table of floats."""
     if not isinstance(values, pd.DataFrame | pd.Series | np.ndarray | list):
-        return False
+        return np.zeros(0)
     try:
         cells = np.asarray(values)
     except ValueError:  # Rows of different lengths, which as_table explains.
-        return False
-    return cells.dtype.kind == "f" and bool((cells < 0).any() and (cells != cells.round()).any())
+        return np.zeros(0)
+    return cells[np.abs(cells - cells.round()) > 0] if cells.dtype.kind == "f" else np.zeros(0)
 
 
 def _as_counts(counts: Counts, name: str) -> Table:
-    try:
-        return as_table(counts, name)
-    except ValueError as error:
-        if "fractional" not in str(error):
-            raise
-        raise ValueError(f"{error} For real-valued vectors, pass distance='cosine'.") from None
+    if len(fractions := _fractions(counts)):
+        raise ValueError(
+            f"{name} has a fractional count, {fractions[0]:g}. Rates hide how long a text is: pass "
+            "the raw counts. For real-valued vectors, pass distance='cosine'."
+        )
+    return as_table(counts, name)
 
 
 def _as_vectors(vectors: Any, name: str) -> Table:
     """Check real-valued vectors, and hold their directions in a table for its labels' sake."""
-    _check_cells(math.prod(np.shape(vectors)))
+    check_memory(
+        4 * np.prod(np.shape(vectors), dtype=float), name, "Join the units into longer ones."
+    )
     if hasattr(vectors, "toarray"):
         vectors = vectors.toarray()
     frame = vectors.to_frame().T if isinstance(vectors, pd.Series) else vectors

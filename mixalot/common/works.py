@@ -8,7 +8,9 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from mixalot.common.cautions import warn
 from mixalot.common.counts import Labels, Table, quoted
+from mixalot.common.repeats import contained
 from mixalot.core.arrays import Bools, Ints
 
 
@@ -53,6 +55,11 @@ class Works(Sequence[Ints]):
     def __getitem__(self, work: Any) -> Any:
         return self._rows[work]
 
+    def only(self, kept: Bools) -> Self:
+        """Keep the marked works."""
+        rows, table = kept[self._numbering[0]], self.table
+        return type(self)(replace(table, matrix=table.values[rows], rows=table.rows[rows]))
+
     def without(self, work: int | None) -> pd.DataFrame:
         """The references with every row of the work at position `work`, if any, left out."""
         kept = self._numbering[0] != work
@@ -73,3 +80,24 @@ def one_work(text: Table) -> Ints:
 def _written(table: Table) -> Bools:
     table.refuse_if_empty("there is nothing to compare")
     return np.asarray(table.values.any(axis=1))
+
+
+def distinct(works: Works) -> Works:
+    """Leave out, with a warning, each work that repeats another or was cut from one."""
+    if len(works) == 1:
+        return works
+    inside = contained(works, works)
+    # Of two copies the first stays.
+    repeated = (inside & ~np.triu(inside.T)).any(axis=1)
+    if not repeated.any():
+        return works
+    warn(
+        f"{works.table.name} holds the same text twice. Left out, as a copy or a part of another "
+        f"work: {quoted(works.names[repeated])}."
+    )
+    return works.only(~repeated)
+
+
+def overlapping(texts: Sequence[Ints], works: Sequence[Ints]) -> Bools:
+    """Find, text by work, whether one of the two is a copy or a part of the other."""
+    return contained(texts, works) | contained(works, texts).T

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
+Rows = NDArray[Any]  # Counts or vectors, a row for each unit.
 # Passes the steps of a long loop through, so that the caller can show its progress.
 Track = Callable[[Sequence[Any]], Iterable[Any]]
 

@@ -4,5 +4,16 @@ from mixalot.datasets.bibles import bible, bible_books, pentateuch
 from mixalot.datasets.dramas import play_years, plays
 from mixalot.datasets.federalist_papers import federalist
 from mixalot.datasets.letters import paul
+from mixalot.datasets.shipped_populations import population, populations
 
-__all__ = ["bible", "bible_books", "federalist", "paul", "pentateuch", "play_years", "plays"]
+__all__ = [
+    "bible",
+    "bible_books",
+    "federalist",
+    "paul",
+    "pentateuch",
+    "play_years",
+    "plays",
+    "population",
+    "populations",
+]

@@ -14,23 +14,25 @@ from mixalot.common.results import LN10, Result, counted
 from mixalot.core.arrays import Bools, Floats, log_domain
 from mixalot.core.limits import check_limit
 from mixalot.core.numerics.special import log_sum_exp, normalised
-from mixalot.core.scattered_groups import ScatteredGroups
+from mixalot.core.style.kinship import Kinship
+from mixalot.core.style.learning import kinship_of
 from mixalot.core.sums.partition_priors import PartitionPrior
 from mixalot.core.sums.partition_search import PartitionSearch
-from mixalot.core.sums.partitions import PartitionSum
-from mixalot.core.urn.groups import Groups, IndependentGroups, exact_grouping_evidence, partitions
+from mixalot.core.sums.partition_walk import PartitionWalk
+from mixalot.core.sums.partitions import PartitionSum, subset_sums
+from mixalot.core.urn.groups import IndependentGroups, exact_grouping_evidence, partitions
 from mixalot.models.evidences import Evidence
-from mixalot.models.segmentation import MODELS
+from mixalot.models.populations import Meeting, PopulationLike
+from mixalot.models.segment_results import not_exact
+from mixalot.models.segmentation import is_independent
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-MAX_SUMMED_TEXTS = 16
 MAX_GROUPED_TEXTS = 1000
-MAX_GROUPED_CELLS = 10_000_000
 MAX_GROUP_TERMS = 1_000_000_000
 
-_SHOWN_GROUPS = 8
+SUMMED_TEXTS, _SHOWN_GROUPS = 16, 8
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -42,21 +44,24 @@ class Grouping(Result):
     model : str
         The model of a group.
     method : {"sum", "search"}
-        A sum covers every partition. A search keeps the best partition it finds for each number
-        of groups: its evidences are lower bounds, and its probabilities are among those
-        partitions alone, so they overstate how sure the grouping is.
+        A sum covers every partition. The default model's search walks among the partitions, with a
+        fixed seed, in proportion to their probability. The independent model's keeps only the
+        best that it finds for each number of groups, so it overstates how sure the grouping is.
     k : int
-        The number of words that occur.
+        The number of words used.
+    population : str
+        The population and the number of words that the default model rests on.
     """
 
     model: str
     method: str
     k: int
+    population: str
     _texts: Labels
     _kept: Bools
-    _groups: Groups
+    _groups: IndependentGroups | None
     _prior: PartitionPrior
-    _partitions: PartitionSum | PartitionSearch
+    _partitions: PartitionSum | PartitionSearch | PartitionWalk
 
     @property
     def n_groups(self) -> "pd.Series[float]":
@@ -65,17 +70,19 @@ class Grouping(Result):
 
     @property
     def log10_evidence(self) -> "pd.Series[float]":
-        """The evidence given each number of groups: by default, a quasi-evidence."""
-        log = self._partitions.log_totals - self._prior.log_totals + self._groups.log_by_number
+        """The evidence given each number of groups. By default, only their ratios count."""
+        log = self._partitions.log_totals - self._prior.log_totals
         return self._by_number(log / LN10, "log10_evidence")
 
     @cached_property
     def evidence(self) -> Evidence:
         """The evidence, summed over the number of groups."""
         log = float(log_sum_exp(self._log_joint))
+        if self._groups is None:
+            return Evidence(log, not_exact, _quasi=True)
         found = self._partitions.labels if isinstance(self._partitions, PartitionSearch) else None
         exact = partial(exact_grouping_evidence, self._groups, self._prior, found)
-        return Evidence(log, exact, _quasi=isinstance(self._groups, ScatteredGroups))
+        return Evidence(log, exact)
 
     @property
     def together(self) -> pd.DataFrame:
@@ -105,13 +112,15 @@ class Grouping(Result):
             "sum": "summed over every partition",
             "search": "a search, not a sum: probabilities are among the partitions found",
         }
+        if self._groups is None:
+            how["search"] = "a search, not a sum: a walk among the partitions, with a fixed seed"
+        under = self.population or f"model {self.model!r}, on {counted(self.k, 'word')}"
         likeliest = self.n_groups.nlargest(3)
         numbers = [f"{g} ({p:.3f})" for g, p in likeliest.items() if p >= 0.0005]
         labels = self.best()["group"].to_numpy()
         found = int(np.nanmax(labels))
         lines = [
-            f"Grouping of {counted(self._prior.n, 'text')} on {counted(self.k, 'word')}, "
-            f"{self.model} model ({how[self.method]})",
+            f"Grouping of {counted(self._prior.n, 'text')} under {under} ({how[self.method]})",
             f"Number of groups: {', '.join(numbers)}",
             f"Best partition into {counted(found, 'group')} (shared profiles, not authors):",
         ]
@@ -131,7 +140,9 @@ class Grouping(Result):
 
         labels = self.best()["group"].to_numpy()
         order = np.argsort(labels, kind="stable")[: self._prior.n]
-        among = " (among the partitions found)" if self.method == "search" else ""
+        among = (
+            " (among the partitions found)" if isinstance(self._partitions, PartitionSearch) else ""
+        )
         title = f"Probability of sharing a profile{among}"
         return pair_matrix(self.together.iloc[order, order], labels[order], title, ax)
 
@@ -153,7 +164,8 @@ class Grouping(Result):
 def group(
     texts: Counts,
     *,
-    alpha: Alpha = 0.5,
+    population: PopulationLike = None,
+    alpha: "Alpha | None" = None,
     model: str = "overdispersed",
     prior: str = "uniform",
     concentration: "Number | None" = None,
@@ -166,12 +178,14 @@ def group(
     ----------
     texts : DataFrame or array
         The counts, a row for each text. Words that never occur are dropped.
+    population : Population or str, optional
+        As for `attribute`. It belongs to the default model.
     alpha : number, "1/k", or one number a word
-        The Dirichlet prior on each group's rates under ``model="independent"``. The default
-        model centres its prior on the texts' common rates, and does not use it.
+        The Dirichlet prior on each group's rates, 1/2 by default. It belongs to
+        ``model="independent"``.
     model : {"overdispersed", "independent"}
-        The default lets a group's texts scatter as one author's works do, and gives a
-        quasi-evidence. ``"independent"`` draws a group's tokens independently. It has an exact
+        The default is the style model, in which a group's texts scatter as one author's works do.
+        ``"independent"``, the paper's model, draws a group's tokens independently. It has an exact
         evidence, but takes ordinary scatter between long works for a change of profile.
     prior : {"uniform", "dirichlet-process"}
         The default is uniform on the number of groups, and on the partitions given that number.
@@ -195,30 +209,50 @@ def group(
     >>> group([[90, 10], [12, 88], [85, 15], [9, 91]]).best()["group"].tolist()
     [1, 2, 1, 2]
     """
+    independent = is_independent(model, alpha, population)
     table = as_table(texts, "texts")
-    one_of(model, "model", MODELS)
-    n = int(np.count_nonzero(table.tokens))
+    check_limit(len(table.rows), MAX_GROUPED_TEXTS, "texts", "Add up the units of each work.")
+    table.refuse_if_empty("there is nothing to group")
+    if independent:
+        urn, table = used_prior(0.5 if alpha is None else alpha, table)
+    else:
+        meeting = Meeting.of(population, table)
+        table = meeting.take(table)
+    n, k = int(np.count_nonzero(table.tokens)), len(table.columns)
     if n < 2:
         raise ValueError(
             "texts needs two or more rows that hold a listed word. Pass a row per text, and "
             "check the word list."
         )
-    fewer = "Add up the units of each work, or group fewer at a time."
-    check_limit(len(table.rows), MAX_GROUPED_TEXTS, "texts", fewer)
-    partition_prior = _partition_prior(prior, concentration, n)
-    kept = ~table.warn_if_empty("left out of every group")
-    urn, table = used_prior(alpha, table)
-    k, summed = len(urn.balls), n <= MAX_SUMMED_TEXTS
+    partition_prior, summed = _partition_prior(prior, concentration, n), n <= SUMMED_TEXTS
+    kept, method = ~table.warn_if_empty("left out of every group"), "sum" if summed else "search"
+    if not independent:
+        kinship, style = kinship_of(meeting.prior, table.values[kept])
+        found = _kin_partitions(kinship, partition_prior, summed)
+        return Grouping(
+            model, method, k, meeting.note(style), table.rows, kept, None, partition_prior, found
+        )
     remedy = "Keep fewer words: a few hundred common ones are usual."
-    check_limit(k * len(kept), MAX_GROUPED_CELLS, "words times texts", remedy)
-    weighed = 2**n if summed else n**2
-    check_limit(k * weighed, MAX_GROUP_TERMS, "words times groups to weigh", remedy)
-    counts = table.values[kept]
-    independent = model == "independent"
-    groups: Groups = IndependentGroups(urn, counts) if independent else ScatteredGroups.fit(counts)
-    found = partitions(groups, partition_prior, summed)
-    method = "sum" if summed else "search"
-    return Grouping(model, method, k, table.rows, kept, groups, partition_prior, found)
+    check_limit(
+        k * (2**n if summed else n**2), MAX_GROUP_TERMS, "words times groups to weigh", remedy
+    )
+    groups = IndependentGroups(urn, table.values[kept])
+    weighed = partitions(groups, partition_prior, summed)
+    return Grouping(model, method, k, "", table.rows, kept, groups, partition_prior, weighed)
+
+
+def _kin_partitions(
+    kinship: Kinship, prior: PartitionPrior, summed: bool
+) -> PartitionSum | PartitionWalk:
+    score = partial(_kin_weights, kinship, prior)
+    if summed:
+        return PartitionSum(score(subset_sums(np.eye(prior.n))), prior.log_partition)
+    texts = np.arange(prior.n)
+    return PartitionWalk(score, kinship.pair_factors(texts, texts), prior.log_partition)
+
+
+def _kin_weights(kinship: Kinship, prior: PartitionPrior, members: Floats) -> Floats:
+    return kinship.group_factors(members) + prior.log_size_weights[members.sum(axis=1).astype(int)]
 
 
 def _partition_prior(prior: str, concentration: "Number | None", n: int) -> PartitionPrior:

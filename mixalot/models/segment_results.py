@@ -23,8 +23,8 @@ from mixalot.models.influences import Influence
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-# The posterior probability of the largest number allowed at which the summary speaks up.
-_PRESSED = 0.1
+# The posterior probability of the largest number allowed at which it holds the posterior back.
+PRESSED = 0.1
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -38,11 +38,15 @@ class Segmentation(Result):
     ----------
     model : str
         ``"overdispersed"`` or ``"independent"``.
+    population : str
+        The population and the number of words that the default model rests on.
     """
 
     model: str
+    population: str
     _table: Table
     _sums: Changepoints
+    _log_weights: Floats  # The log evidence for each number, less the term that they share.
     _prior: tuple[mpq, ...]
 
     @property
@@ -57,20 +61,21 @@ class Segmentation(Result):
 
     @property
     def log10_evidence(self) -> "pd.Series[float]":
-        """The evidence for each number of segments: by default, a quasi-evidence."""
-        return pd.Series(self._sums.log_evidence / LN10, self._numbers, name="log10_evidence")
+        """The evidence for each number of segments. By default, only their ratios count."""
+        logs = self._log_weights + self._sums.scores.shared
+        return pd.Series(logs / LN10, self._numbers, name="log10_evidence")
 
     @property
     def log10_gain(self) -> float:
         """The best split: the largest factor of several segments against one, or NaN if none."""
-        log = self._sums.log_weights
+        log = self._log_weights
         return float(log[1:].max() - log[0]) / LN10 if len(log) > 1 else np.nan
 
     @property
     def pressed(self) -> bool:
         """Whether `max_segments` holds the posterior back: the text has room for more."""
         room = int(self._sums.counted.sum()) // self._sums.min_length
-        return bool(self._sums.most < room and self._weights(None)[-1] > _PRESSED)
+        return bool(self._sums.most < room and self._weights(None)[-1] > PRESSED)
 
     @cached_property
     def evidence(self) -> Evidence:
@@ -81,7 +86,7 @@ class Segmentation(Result):
     def evidence_given(self, n_segments: int) -> Evidence:
         """Give the evidence for one number of segments, which ``.exact()`` makes a rational."""
         weights = self._weights(whole_number(n_segments, "n_segments"))
-        log = float(self._sums.log_evidence[n_segments - 1])
+        log = float(self._log_weights[n_segments - 1]) + self._sums.scores.shared
         return self._evidence(log, tuple(mpq(int(weight)) for weight in weights))
 
     def boundaries(self, n_segments: int | None = None) -> "pd.Series[float]":
@@ -159,21 +164,25 @@ class Segmentation(Result):
         """State the number of segments, the likeliest cuts, and what to beware of."""
         table, posterior, most = self._table, self._weights(None), self._sums.most
         modal = int(posterior.argmax()) + 1
+        words = counted(self.k, "word")
         lines = [
-            f"{counted(len(table.rows), 'unit')}, {counted(int(table.tokens.sum()), 'token')} of "
-            f"{counted(self.k, 'word')}; model {self.model!r}",
+            f"{counted(len(table.rows), 'unit')}, {counted(int(table.tokens.sum()), 'token')}, "
+            f"under {self.population or f'model {self.model!r}, on {words}'}",
             f"Most probable: {counted(modal, 'segment')} ({posterior[modal - 1]:.3f}). "
             f"More than one: {posterior[1:].sum():.3f}",
         ]
         if most > 1:
-            factor = "Bayes factor" if self._exact else "quasi-evidence ratio"
-            lines.append(f"Best split against one segment: log10 {factor} {self.log10_gain:+,.1f}")
-        if posterior[0] < 0.5:
-            chances = self._sums.cut_probabilities(posterior)
+            lines.append(
+                f"Best split against one segment: log10 Bayes factor {self.log10_gain:+,.1f}"
+            )
+            chances = self._shown_cuts().to_numpy()
             top = np.argsort(-chances, kind="stable")[:6]
             shown = sorted(top[chances[top] >= 0.1 * chances.max()])
             cuts = ", ".join(f"{self._label(j)} ({chances[j]:.3f})" for j in shown)
-            lines.append(f"Likeliest cuts, after: {cuts}")
+            lead = (
+                "Likeliest cuts" if posterior[0] < 0.5 else "If it does divide, the likeliest cuts"
+            )
+            lines.append(f"{lead}, after: {cuts}")
         if self.pressed:
             lines.append(
                 f"The posterior is pressed against max_segments={most} ({posterior[-1]:.3f} "
@@ -189,10 +198,19 @@ class Segmentation(Result):
         return pd.concat([prior, self.log10_evidence, self.n_segments], axis=1)
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
-        """Draw the probability of a cut after each unit."""
+        """Draw the probability of a cut after each unit; if that is unlikely, given a division."""
         from mixalot.plots.segments import cut_strip
 
-        return cut_strip(self.boundaries(), ax)
+        ax = cut_strip(self._shown_cuts(), ax)
+        if (whole := self._weights(None)[0]) >= 0.5:
+            ax.set_title(f"If it divides, which has probability {1 - whole:.2f}", fontsize="medium")
+        return ax
+
+    def _shown_cuts(self) -> "pd.Series[float]":
+        if self._weights(None)[0] < 0.5 or not np.isfinite(self._log_joint[1:]).any():
+            return self.boundaries()
+        chances = self._sums.cut_probabilities(np.r_[0, normalised(self._log_joint[1:])])
+        return pd.Series(chances, self._table.rows[:-1], name="probability")
 
     @property
     def _numbers(self) -> Labels:
@@ -201,7 +219,7 @@ class Segmentation(Result):
     @cached_property
     def _log_joint(self) -> Floats:
         log_prior = [log_ratio(weight.numerator, weight.denominator) for weight in self._prior]
-        return np.add(self._sums.log_weights, log_prior)
+        return np.add(self._log_weights, log_prior)
 
     @cached_property
     def _exact(self) -> ExactSegments | None:
@@ -212,7 +230,7 @@ class Segmentation(Result):
 
     def _evidence(self, log: float, weights: tuple[mpq, ...]) -> Evidence:
         if self._exact is None:
-            return Evidence(log, _not_exact, _quasi=True)
+            return Evidence(log, not_exact, _quasi=True)
         return Evidence(log, partial(self._exact.mixture, weights))
 
     def _weights(self, n_segments: int | None) -> Floats:
@@ -248,9 +266,9 @@ class Segmentation(Result):
         return start, stop
 
 
-def _not_exact() -> NoReturn:
+def not_exact() -> NoReturn:
+    """Refuse to give the style model's evidence as a rational."""
     raise ValueError(
-        "The overdispersed model gives a quasi-evidence, which has no exact value: it scales the "
-        "counts by their fitted scatter, so it is not the probability of the tokens. Compare it "
-        'only between numbers of segments. For an exact evidence pass model="independent".'
+        "The default model gives a quasi-evidence: a calibrated density, which has no exact value "
+        "and compares only with others of its call. For an exact evidence pass model='independent'."
     )

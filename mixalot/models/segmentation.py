@@ -13,23 +13,29 @@ from mixalot.common.counts import Counts, as_table, quoted
 from mixalot.common.loops import tracked
 from mixalot.common.priors import used_prior
 from mixalot.common.results import counted
-from mixalot.core.scatter import Scatter
-from mixalot.core.scatter_segments import ScatterScores
-from mixalot.core.sums.changepoints import Changepoints, check_size
-from mixalot.core.urn.segments import Matrix, UrnScores
-from mixalot.core.urn.source import Urn
-from mixalot.models.segment_results import Segmentation
+from mixalot.core.arrays import Bools, log_domain
+from mixalot.core.numerics.special import normalised
+from mixalot.core.style.cuts import CutScores, log_evidence_by_number, number_prior
+from mixalot.core.style.learning import sequence_of
+from mixalot.core.sums.changepoints import MAX_SEGMENTS, Changepoints, Scores, check_size
+from mixalot.core.urn.segments import UrnScores
+from mixalot.models.populations import Meeting, PopulationLike
+from mixalot.models.segment_results import PRESSED, Segmentation
 
 MODELS = ("overdispersed", "independent")
+_USUAL_MOST = 6
+_MOST_UNASKED = 48  # The default model doubles its room up to this. The summary says if it binds.
 
 NumberPrior: TypeAlias = "Sequence[Number] | Mapping[int, Number] | pd.Series[Any] | None"
 
 
+@log_domain
 def segment(
     units: Counts,
     *,
-    alpha: Alpha = 0.5,
-    max_segments: int = 6,
+    population: PopulationLike = None,
+    alpha: "Alpha | None" = None,
+    max_segments: int | None = None,
     min_length: int = 1,
     model: str = "overdispersed",
     prior: NumberPrior = None,
@@ -41,26 +47,30 @@ def segment(
     ----------
     units : DataFrame, array or sparse matrix
         The counts, a row for each unit in reading order. Words that never occur are dropped.
+    population : Population or str, optional
+        As for `attribute`. It belongs to the default model.
     alpha : number, "1/k", or one number a word
-        The Dirichlet prior on each segment's rates under ``model="independent"``. The default
-        model has no use for it: its prior is centred on the text's own rates.
-    max_segments : int
-        The largest number of segments. Numbers that the units cannot fill are left out.
+        The Dirichlet prior on each segment's rates, 1/2 by default. It belongs to
+        ``model="independent"``.
+    max_segments : int, optional
+        The largest number of segments. The default model makes room for as many as the text
+        needs, and the independent one for 6. Numbers that the units cannot fill are left out.
     min_length : int
         The fewest units in a segment. The default model counts only those that hold a token.
     model : {"overdispersed", "independent"}
-        The default lets the rates scatter and drift within a source, and gives a quasi-evidence.
-        ``"independent"`` draws a segment's tokens independently. It has an exact evidence, but
-        takes ordinary scatter between units for a change of source.
+        The default is the style model, in which rates scatter and drift within a source.
+        ``"independent"``, the paper's model, draws a segment's tokens independently. It has an
+        exact evidence, but takes ordinary scatter between units for a change of source.
     prior : sequence or mapping, optional
         Weights for 1 to `max_segments` segments, or a mapping from some of those numbers to
-        their weights. They need not sum to one. Uniform by default.
+        their weights. They need not sum to one. The default model puts one half on a single
+        source and less on each further one. The independent model's prior is uniform.
     progress : bool
         Whether a long sum shows a progress bar.
 
     Notes
     -----
-    With :math:`Z(i, j)` the evidence that units :math:`i + 1` to :math:`j` have one source,
+    Under the independent model, with :math:`Z(i, j)` the evidence that units :math:`i + 1` to :math:`j` have one source,
 
     .. math:: Z_g = \binom{n - 1}{g - 1}^{-1} \sum_{0 = c_0 < \dots < c_g = n}
         \prod_{s = 1}^{g} Z(c_{s - 1}, c_s)
@@ -73,39 +83,65 @@ def segment(
     >>> int(s.boundaries().idxmax())  # The cut falls after the row labelled 1.
     1
     """
-    one_of(model, "model", MODELS)
-    max_segments = whole_number(max_segments, "max_segments")
+    independent = is_independent(model, alpha, population)
     min_length = whole_number(min_length, "min_length")
     table = as_table(units, "units")
     table.refuse_if_empty("there is nothing to segment")
-    urn, table = used_prior(alpha, table)
-    sums = changepoints(table.matrix, urn, model, max_segments, min_length, progress)
-    return Segmentation(model, table, sums, _number_prior(prior, max_segments, sums.most))
+    most = _USUAL_MOST if max_segments is None else whole_number(max_segments, "max_segments")
+    if max_segments is None and isinstance(prior, Mapping | pd.Series):
+        most = max([most, *(g for g in dict(prior.items()) if g in range(MAX_SEGMENTS + 1))])
+    elif max_segments is None and np.ndim(prior) == 1:  # type: ignore[arg-type]
+        most = max(len(prior), 1)  # type: ignore[arg-type]
+    if independent:
+        urn, table = used_prior(0.5 if alpha is None else alpha, table)
+        usable = np.ones(len(table.rows), dtype=bool)
+        check_size(len(usable), min(most, len(usable)))
+        sums = _sums(UrnScores(table.matrix, urn), usable, most, min_length, progress)
+        return Segmentation(
+            model, "", table, sums, sums.log_weights, _number_prior(prior, most, sums.most)
+        )
+
+    check_size(len(table.rows), min(most, len(table.rows)))
+    meeting = Meeting.of(population, table)
+    table = meeting.take(table)
+    usable = table.tokens > 0
+    scores = CutScores(sequence_of(meeting.prior, table.values[usable]), usable)
+    while True:
+        sums = _sums(scores, usable, most, min_length, progress)
+        logs, weights = log_evidence_by_number(scores, sums), number_prior(sums.most)
+        free = max_segments is None and prior is None and sums.most == most
+        if not (free and normalised(logs + np.log(weights))[-1] > PRESSED and most < _MOST_UNASKED):
+            break
+        most *= 2
+    masses = tuple(map(mpq, weights)) if prior is None else _number_prior(prior, most, sums.most)
+    return Segmentation(model, meeting.note(scores.sequence.style), table, sums, logs, masses)
 
 
-def changepoints(
-    counts: Matrix,
-    urn: Urn,
-    model: str,
-    max_segments: int,
-    min_length: int = 1,
-    progress: bool = False,
+def is_independent(model: str, alpha: "Alpha | None", population: PopulationLike) -> bool:
+    """Tell the paper's model from the default, and refuse an argument of the other one."""
+    independent = bool(one_of(model, "model", MODELS))
+    if independent and population is not None:
+        raise ValueError("population belongs to the default model. Leave out it or model.")
+    if not independent and alpha is not None:
+        raise ValueError(
+            "alpha belongs to model='independent', and the default model has no use for it. "
+            "Leave it out, or pass that model too."
+        )
+    return independent
+
+
+def _sums(
+    scores: Scores, usable: Bools, most: int, min_length: int, progress: bool
 ) -> Changepoints:
-    """Set up the sums of `segment` on checked `counts` that have no unused word."""
-    independent = model == "independent"
-    usable = np.asarray(counts.sum(axis=1) > 0) | independent
+    """Set up the sums over at most `most` segments of the `usable` units."""
     units = int(usable.sum())
-    most = min(max_segments, units // min_length)
-    if most == 0:
+    if units < min_length:
         raise ValueError(
             f"min_length={min_length} is more than the text's {counted(units, 'unit')}. "
             "Lower it, or cut the text into smaller units."
         )
-    check_size(len(usable), most)
-    k = counts.shape[1]
-    scores = UrnScores(counts, urn) if independent else ScatterScores(Scatter.fit(counts), k)
     track = partial(tracked, what="Summing over cuts", progress=progress and len(usable) > 500)
-    return Changepoints(scores, usable, most, min_length, track)
+    return Changepoints(scores, usable, min(most, units // min_length), min_length, track)
 
 
 def _number_prior(prior: NumberPrior, max_segments: int, most: int) -> tuple[mpq, ...]:

@@ -7,8 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from mixalot.authorship.comparison import Author, Comparison, pooled
-from mixalot.authorship.verification import author_of
+from mixalot.authorship.left_out import Author, Comparison, pooled
 from mixalot.common.arguments import Seed, probability
 from mixalot.common.counts import Counts, as_table
 from mixalot.common.loops import mapped
@@ -73,7 +72,7 @@ def verify_power(
     """
     known = as_table(references, "references")
     table = as_table(outsiders, "outsiders").aligned(known.words, known.matrix.shape[1], known.name)
-    author, _, others = author_of(known, list(Works.written(table)))
+    author, others = Author(list(Works.written(known))), list(Works.written(table))
     lengths = detections.settings(tokens, "tokens", detections.length)
     draws, levels = detections.checked_draws(draws, 2 * len(lengths)), tails(confidence)
     level = probability(level, "level")
@@ -101,7 +100,7 @@ def verify_power(
         )
     each = min(-(-draws // len(tried)), _BATCH)
     for i in tried if len(own) > 2 else []:
-        rest = Author([*own[:i], *own[i + 1 :]], author.kind)
+        rest = Author([*own[:i], *own[i + 1 :]])
         plans.append((rest, [[own[i]] * each if own[i].sum() >= n else [] for n in lengths]))
     seeds = detections.seeds(len(plans), generator)
     tasks = [_Task(*plan, seed) for plan, seed in zip(plans, seeds, strict=True)]

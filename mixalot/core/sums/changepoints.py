@@ -45,9 +45,6 @@ class Scores(Protocol):
         ``i >= j`` may hold any finite number.
         """
 
-    def log_by_number(self, most: int) -> Floats:
-        """What to add to the scores of any 1 to `most` segments, for their number alone."""
-
     def reversed(self) -> "Scores":
         """The scores of the same units, last first."""
 
@@ -99,17 +96,12 @@ class Changepoints:
         """The number of units."""
         return len(self.counted)
 
-    @property
-    def log_evidence(self) -> Floats:
-        """The log evidence for 1 to `most` segments."""
-        return self.log_weights + self.scores.shared
-
     @cached_property
     def log_weights(self) -> Floats:
-        """The same without the term that they share, and so without its rounding."""
+        """The log evidence for 1 to `most` segments, less the scores' shared term."""
         n = int(self.counted.sum())
         ways = [math.log(placements(n, g, self.min_length)) for g in range(1, self.most + 1)]
-        return np.subtract(self._forward[1:, -1], ways) + self.scores.log_by_number(self.most)
+        return np.subtract(self._forward[1:, -1], ways)
 
     def cut_probabilities(self, weights: Floats) -> Floats:
         """The probability of each cut, when 1 to `most` segments have probabilities `weights`."""
@@ -157,10 +149,11 @@ class Changepoints:
             rows = np.flatnonzero(segments >= g)
             ends = end[rows]
             for a, b, band in self._bands():
-                for j in np.unique(ends[(a < ends) & (ends <= b)]):
-                    here = rows[ends == j]
-                    chances = normalised(band[j - a - 1] + self._forward[g - 1, :b])
-                    end[here] = rng.choice(b, len(here), p=chances)
+                here = (a < ends) & (ends <= b)
+                if here.any():
+                    logs = band[ends[here] - a - 1] + self._forward[g - 1, :b]
+                    below = normalised(logs).cumsum(axis=1)
+                    end[rows[here]] = (below <= rng.random((len(logs), 1)) * below[:, -1:]).sum(1)
             cuts[rows, end[rows] - 1] = True
         return cuts
 

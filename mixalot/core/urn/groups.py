@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from gmpy2 import mpq
@@ -13,7 +13,6 @@ from mixalot.core.limits import check_exact_size
 from mixalot.core.numerics.integers import product
 from mixalot.core.numerics.rising_tables import rising_table
 from mixalot.core.numerics.special import log_rising
-from mixalot.core.scattered_groups import ScatteredGroups
 from mixalot.core.sums.partition_priors import PartitionPrior
 from mixalot.core.sums.partition_search import PartitionSearch, search
 from mixalot.core.sums.partitions import PartitionSum, exact_totals, subset_scores, subset_sums
@@ -32,7 +31,6 @@ class IndependentGroups:
 
     urn: Urn
     counts: Ints
-    log_by_number = 0.0
 
     @cached_property
     def rows(self) -> Ints:
@@ -60,27 +58,21 @@ class IndependentGroups:
         return rising_table(self.urn.parameters, totals)
 
 
-Groups: TypeAlias = IndependentGroups | ScatteredGroups
-
-
 def partitions(
-    groups: Groups, prior: PartitionPrior, summed: bool
+    groups: IndependentGroups, prior: PartitionPrior, summed: bool
 ) -> PartitionSum | PartitionSearch:
     """Weigh all the partitions of the texts if `summed`, and otherwise search among them."""
     score = partial(_log_weights, groups, prior)
-    log_prior = prior.log_partition + groups.log_by_number
+    log_prior = prior.log_partition
     if summed:
         return PartitionSum(subset_scores(groups.rows, score), log_prior)
     return search(groups.rows, score, log_prior)
 
 
-def exact_grouping_evidence(groups: Groups, prior: PartitionPrior, found: Ints | None) -> mpq:
+def exact_grouping_evidence(
+    groups: IndependentGroups, prior: PartitionPrior, found: Ints | None
+) -> mpq:
     """Sum exactly over every partition, or over those that a search `found`."""
-    if not isinstance(groups, IndependentGroups):
-        raise ValueError(
-            "The overdispersed model gives a quasi-evidence, which has no exact value and compares "
-            'only between groupings. For an exact evidence pass model="independent".'
-        )
     urn, counts, n = groups.urn, groups.counts, prior.n
 
     def weight(members: Bools) -> mpq:
@@ -99,5 +91,5 @@ def exact_grouping_evidence(groups: Groups, prior: PartitionPrior, found: Ints |
     return sum(p * total / ways for p, total, ways in terms)
 
 
-def _log_weights(groups: Groups, prior: PartitionPrior, sums: NDArray[Any]) -> Floats:
+def _log_weights(groups: IndependentGroups, prior: PartitionPrior, sums: NDArray[Any]) -> Floats:
     return np.asarray(groups.log_weights(sums) + prior.log_size_weights[sums[:, 0].astype(int)])

@@ -73,10 +73,6 @@ class UrnScores:
         totals = np.asarray(self.counts.sum(axis=0))[None]
         return float(log_evidence(Urn(self.urn.balls, 0), totals)[0]) if self._strong else 0.0
 
-    def log_by_number(self, most: int) -> Floats:
-        """Nothing: the prior on a segment's rates is its whole price."""
-        return np.zeros(most)
-
     def bands(self, spans: Iterable[tuple[int, int]]) -> Iterator[Band]:
         """Score the segments that end in each span."""
         units, k = self.counts.shape

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import integrate, stats
 
-from mixalot.core.predictive import Standing
+from mixalot.core.numerics.predictive import Standing
 
 
 def standing(gap, between, within, members):

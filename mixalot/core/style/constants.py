@@ -1,0 +1,71 @@
+"""The fitted constants of the model. ``python run.py refit`` rewrites them all."""
+
+import json
+from pathlib import Path
+from typing import NamedTuple, Self
+
+PATH = Path(__file__).with_name("constants.json")
+
+
+class Laws(NamedTuple):
+    """How any word varies, in any language.
+
+    A term's variance for a word of rate ``p`` is ``exp(level) * p ** growth``.
+    """
+
+    fade: float  # Over n tokens, drift has a variance in proportion to n ** -fade.
+    drift_level: float
+    drift_growth: float
+    work_level: float
+    work_growth: float
+    author_level: float
+    author_growth: float
+    # A word that drifts x times more than its rate suggests has these powers of x in other terms.
+    work_burst: float
+    author_burst: float
+    # The weight that countless passages, works and authors get in the correlations of the words,
+    # and the number of them that get half of it.
+    passage_trust: float
+    work_trust: float
+    author_trust: float
+    half_trust: float
+    burst: float  # No count lies more standard deviations out: it tells of a subject, not a hand.
+
+
+class Calibration(NamedTuple):
+    """The priors on the amount of each term, and how far the words depend on each other.
+
+    Every field is a logarithm. An amount has a centre, and a spread about it.
+    """
+
+    # Whole texts against each other. A population measures these three on its own authors.
+    dependence: float
+    scatter: float  # Moves variance from an author to that author's works, in log odds.
+    scatter_spread: float
+    scale_spread: float  # Of all the variances in one call.
+    text_spread: float  # Of one text's own variance.
+    offset: float
+    offset_spread: float
+    # A text against candidates.
+    candidate_dependence: float  # Added to `dependence`.
+    likeness: float  # How much of its author's term a text shows.
+    likeness_spread: float
+    misfit_spread: float  # Of a text's variance about its author.
+    # Units in reading order.
+    unit_dependence: float
+    drift: float
+    drift_spread: float
+    contrast: float
+    contrast_spread: float
+    step: float  # A sudden drift within one hand, as a multiple of the drift over half the text.
+    step_spread: float
+
+    def towards(self, other: Self, share: float) -> Self:
+        """Move every field `share` of the way to `other`."""
+        return self._make(a + share * (b - a) for a, b in zip(self, other, strict=True))
+
+
+_FITTED = json.loads(PATH.read_text("utf-8"))
+LAWS = Laws(**_FITTED["laws"])
+# For texts like those of their population, and for texts with no population.
+SUITED, GENERIC = Calibration(**_FITTED["suited"]), Calibration(**_FITTED["generic"])

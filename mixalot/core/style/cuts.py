@@ -1,0 +1,139 @@
+"""Cuts under the style model.
+
+The offset and the drift tie a text's segments together, so their evidence is no product. The sum
+over cuts runs on scores that leave those out, which say where cuts would fall. The evidence for
+each number of segments is then the whole model's, by importance sampling with a fixed seed.
+"""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import combinations
+from typing import Self
+
+import numpy as np
+
+from mixalot.core.arrays import Bools, Floats, Ints, log_domain
+from mixalot.core.numerics.special import log_sum_exp
+from mixalot.core.style.sequences import Sequence
+from mixalot.core.sums.changepoints import Band, Changepoints, placements
+
+# For each number of segments. The prior's draws stand for contrasts too small to place a cut.
+_DRAWS, _PRIOR_DRAWS = 12, 4
+
+
+@dataclass(frozen=True, eq=False)
+class CutScores:
+    """The log factor for a level of its own in every run of units, about the text's mean."""
+
+    sequence: Sequence
+    counted: Bools  # The units that hold a token, which are those of `sequence`.
+    backwards: bool = False
+    shared = 0.0
+
+    def bands(self, spans: Iterable[tuple[int, int]]) -> Iterator[Band]:
+        """Score the runs that end in each of `spans`."""
+        sums, weights = self._running
+        norms = np.vecdot(sums, sums)
+        for a, b in spans:
+            ends = slice(a + 1, b + 1)
+            squares = norms[ends, None] + norms[:b] - 2 * sums[ends] @ sums[:b].T
+            yield a, b, self._scores(squares, np.abs(weights[ends, None] - weights[:b]))
+
+    def total(self, edges: Ints) -> Floats:
+        """Add up the scores of the segments that each row of `edges` bounds."""
+        sums, weights = (np.diff(running[edges], axis=1) for running in self._running)
+        return np.asarray(self._scores(np.vecdot(sums, sums), weights).sum(axis=1))
+
+    def reversed(self) -> Self:
+        """The scores of the same units, last first."""
+        return replace(self, backwards=not self.backwards)
+
+    @log_domain
+    def gains(self, start: int, cut: int, stop: int) -> tuple[float, Floats]:
+        """The log factor for a `cut` at the usual amounts, with all words and without each."""
+        found, style = self.sequence, self.sequence.style
+        a, b, c = np.r_[0, self.counted.cumsum()][[start, cut, stop]]
+        if not a < b < c:
+            return 0.0, np.zeros(len(found.unit))
+        sides = slice(a, b), slice(b, c)
+        first, second = (np.average(found.y[side], 0, found.weights[side]) for side in sides)
+        same = sum(style.noise(found.tokens[side].sum()) for side in sides) / found.unit
+        apart = same + 2 * (style.author + style.work) / found.unit
+        gains = (first - second) ** 2 * (1 / same - 1 / apart) - style.freedom * np.log(
+            apart / same
+        )
+        gains *= found.power() / 2
+        return float(gains.sum()), gains.sum() - gains
+
+    def _scores(self, squares: Floats, weights: Floats) -> Floats:
+        _, level, size = self._axes
+        return np.asarray(squares / (weights + 1 / level) - size * np.log1p(level * weights))
+
+    @cached_property
+    def _axes(self) -> tuple[Floats, float, float]:
+        """Each axis's weight in the squares, the variance of a level, and the axes' total."""
+        found, style = self.sequence, self.sequence.style
+        contrast = style.author + style.work
+        # A cut is placed by the few units on either side of it.
+        noise = style.noise(4 * found.tokens.mean())
+        telling = contrast / (contrast + noise) * found.unit / noise
+        weights = telling * (telling @ style.freedom) / (telling**2 @ style.freedom)
+        level = np.average(contrast / found.unit, weights=weights * style.freedom)
+        weights *= found.power() / 2
+        return weights, float(level), float(weights @ style.freedom)
+
+    @cached_property
+    def _running(self) -> tuple[Floats, Floats]:
+        """The running totals of the weighted units, and of their weights."""
+        found, order = self.sequence, slice(None, None, -1 if self.backwards else 1)
+        y = (found.y - np.average(found.y, 0, found.weights)) * np.sqrt(self._axes[0])
+        rows = np.column_stack([y * found.weights[:, None], found.weights])[order]
+        running = np.vstack([0 * rows[0], rows.cumsum(axis=0)])
+        running = running[np.r_[0, self.counted[order].cumsum()]]
+        return running[:, :-1], running[:, -1]
+
+
+def proposals(scores: CutScores, sums: Changepoints) -> list[tuple[Ints, Floats]]:
+    """For each number of segments, some claims and the log weights that average their evidence."""
+    rng, n, shortest = np.random.default_rng(0), len(scores.sequence.y), sums.min_length
+    ranks = np.r_[0, scores.counted.cumsum()]
+    numbers = np.arange(1, sums.most + 1)
+    drawn = sums.draw(np.repeat(numbers, _DRAWS), rng).reshape(len(numbers), _DRAWS, -1)
+    found = []
+    for g, cuts in zip(numbers.tolist(), drawn, strict=True):
+        # A placement is a choice of g - 1 of these gaps, each then pushed on by the least lengths.
+        gaps, push = n - g * (shortest - 1) - 1, 1 + np.arange(1, g) * (shortest - 1)
+        ways = placements(n, g, shortest)
+        if ways <= _DRAWS + _PRIOR_DRAWS:
+            inner = np.array(list(combinations(range(gaps), g - 1)), np.int64) + push
+            logs = np.zeros(ways)
+        else:
+            anywhere = np.sort(rng.random((_PRIOR_DRAWS, gaps)).argsort()[:, : g - 1]) + push
+            inner = np.vstack([ranks[cuts.nonzero()[1] + 1].reshape(_DRAWS, -1), anywhere])
+            inner, repeats = np.unique(inner, axis=0, return_counts=True)
+            edges = ranks.searchsorted(np.column_stack([0 * repeats, inner, 0 * repeats + n]))
+            likelier = scores.total(edges) - sums.log_weights[g - 1]
+            logs = np.log(repeats) - np.logaddexp(likelier, math.log(_PRIOR_DRAWS / _DRAWS))
+        claims = (np.arange(n) >= inner[:, :, None]).sum(axis=1)
+        found.append((claims, logs - log_sum_exp(logs)))
+    return found
+
+
+def number_prior(most: int) -> Floats:
+    """One half for a single source, and the rest in proportion to ``1 / (g (g - 1))``."""
+    g = np.arange(2, most + 1)
+    return np.r_[0.5, most / max(most - 1, 1) / (2 * g * (g - 1))] if most > 1 else np.ones(1)
+
+
+def by_number(weighted: list[Floats]) -> Floats:
+    """The log evidence for each number, from that of its weighted claims as hands and as steps."""
+    hands, steps = np.array([log_sum_exp(logs) for logs in weighted]).T
+    return np.r_[log_sum_exp(steps + np.log(number_prior(len(steps)))), hands[1:]]
+
+
+def log_evidence_by_number(scores: CutScores, sums: Changepoints) -> Floats:
+    """The log evidence for 1 to ``sums.most`` segments."""
+    found, drawn = scores.sequence, enumerate(proposals(scores, sums), 1)
+    return by_number([found.log_evidence(z, found.fresh(g)) + logs for g, (z, logs) in drawn])

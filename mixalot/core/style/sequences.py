@@ -1,0 +1,208 @@
+r"""The evidence for a claim about which units of one text, in reading order, share a hand.
+
+Each unit is divided by its standard deviation. The drift is then stationary, so cosines make it
+independent: at frequency :math:`\omega` it has a variance in proportion to
+:math:`\omega^{\text{fade} - 1}`. A claim adds a level for each hand. The amounts of drift, of
+contrast between the levels and of their common offset are integrated over, and so is the scale.
+
+A work also drifts by steps, as when its narrator changes. So half the prior on one hand goes to the
+same claims, with levels about as far apart as the drift would take them.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from mixalot.core.arrays import Floats, Ints, log_domain
+from mixalot.core.numerics.special import log_sum_exp
+from mixalot.core.style.amounts import log_likelihood, log_masses, own_scales, tempering
+from mixalot.core.style.constants import LAWS, Calibration
+from mixalot.core.style.terms import Classes, Style
+
+# Log amounts, as multiples of what the style expects.
+DRIFTS = np.array([-7, -3, -1.7, -0.9, -0.3, 0.3, 1.0, 2.0])
+CONTRASTS = np.array([-12, -7, -5, -3.6, -2.6, -1.8, -1.1, -0.5, 0.1, 0.8, 1.7, 3, 5])
+OFFSETS = np.array([-3.0, -1, 0.5, 2, 4])
+# The prior probability that two hands differ no more than the parts of one hand's work do. Planted
+# texts cannot measure it, as real collaborators share a subject and revise each other.
+ALIKE = 1 / 30
+_CELLS_AT_ONCE = 2**19
+
+
+class Levels(NamedTuple):
+    """What is known beforehand of each hand's level in the text, on the model's axes."""
+
+    variances: Floats  # Hand by class.
+    means: Floats | None = None  # Hand by axis. With none, the common offset could be anything.
+
+
+@dataclass(frozen=True, eq=False)
+class Sequence:
+    """A text's units on the model's axes, with the variances of each class of axes."""
+
+    y: Floats
+    style: Style
+    unit: Floats  # The variance of each word that counts as one.
+    classes: Classes
+    tokens: Floats
+    weights: Floats  # Each unit's precision, as a multiple of a usual one's.
+
+    @classmethod
+    @log_domain
+    def of(cls, style: Style, counts: Floats) -> Self:
+        """Place the rows of `counts`, none of them empty."""
+        tokens = counts.sum(axis=1)
+        unit = style.noise(tokens.mean())
+        y = style.whitened(style.place(counts) / np.sqrt(unit))
+        drifting = style.drift_over(tokens.mean()) / unit
+        contrast = (style.author + style.work) / unit
+        classes = Classes.of(style.freedom, np.log(contrast) / 1.5, 1.5 * drifting)
+        # The units' precisions are those of the axes that tell most.
+        telling = np.average(drifting, weights=contrast / (1 + contrast))
+        ratio = tokens / tokens.mean()
+        weights = 1 / (telling * ratio**-LAWS.fade + (1 - telling) / ratio)
+        found = cls(y, style, unit, classes, tokens, weights)
+        size = classes.sizes.sum()
+        squares = weights * ((y - weights @ y / weights.sum()) ** 2).sum(axis=1) / size
+        own = own_scales(squares, size * found.power(), style.calibration)
+        return cls(y, style, unit, classes, tokens, weights / own)
+
+    @cached_property
+    def contrast(self) -> Floats:
+        """The variance of a fresh hand's level, in each class."""
+        return self.classes.mean((self.style.author + self.style.work) / self.unit)
+
+    @cached_property
+    def offset(self) -> Floats:
+        """The usual variance of what all the text's hands share and their references do not."""
+        return self.classes.mean(self.style.work / self.unit) + self.drift_over(self.tokens.sum())
+
+    @cached_property
+    def scatter(self) -> Floats:
+        """The variance of a usual unit within a hand, as neighbours show it."""
+        steps = np.diff(self.y, axis=0) ** 2 @ self.classes.indicator / self.classes.sizes
+        expected = (1 / self.weights[1:] + 1 / self.weights[:-1])[:, None]
+        shared = self.drift_over(self.tokens.mean()) * (2 ** (1 - LAWS.fade) - 1)
+        return np.asarray((steps / expected).mean(axis=0) / (1 - shared))
+
+    def drift_over(self, tokens: float) -> Floats:
+        """The variance of the mean drift over so many `tokens`, in each class."""
+        return self.classes.mean(self.style.drift_over(tokens) / self.unit)
+
+    def power(self, known: Calibration | None = None, tokens: float | None = None) -> float:
+        """The tempering for a contrast between passages of `tokens`, by default half the text."""
+        tokens = tokens or self.tokens.sum() / 2
+        total = self.contrast + self.classes.mean(self.style.noise(tokens) / self.unit)
+        unsampled = (self.contrast + self.drift_over(tokens)) / total
+        dependence = (known or self.style.calibration).unit_dependence
+        return float(tempering(self.classes.sizes, self.contrast / total, unsampled, dependence))
+
+    def fresh(self, hands: int) -> Levels:
+        """The levels of so many `hands` of which nothing is known."""
+        return Levels(np.tile(self.contrast, (hands, 1)))
+
+    @log_domain
+    def log_evidence(self, claims: Ints, levels: Levels) -> Floats:
+        """The log evidence for each row of `claims`, which numbers the hand of every unit.
+
+        The first row takes the levels for hands, and the second for steps in one hand's drift.
+        """
+        hands = len(levels.variances)
+        step = 1 + _CELLS_AT_ONCE // (hands * max(*self.y.shape, 1000))
+        batches = (claims[start : start + step] for start in range(0, len(claims), step))
+        known = self.style.calibration
+        return np.hstack([self.integrated(self.table(b, levels), known) for b in batches])
+
+    def table(self, claims: Ints, levels: Levels, known: Calibration | None = None) -> Floats:
+        """The log likelihood, claim by drift by contrast. Each class has a scale of its own."""
+        known, flat = known or self.style.calibration, levels.means is None
+        squares, log_det = self.gaussians(claims, levels)
+        # Words that the text hardly uses scatter less than sampling would make them.
+        least = (1 - self.drift_over(self.tokens.mean())) / 4
+        freedom = self.classes.sizes * max(len(self.y) - flat, 1)
+        shape = (-1, 1, 1, 1, 1)
+        freedom, least = freedom.reshape(shape), least.reshape(shape)
+        logs = log_likelihood(squares, log_det, freedom, self.power(known), least, known).sum(
+            axis=0
+        )
+        prior = 0 if flat else log_masses(OFFSETS, 0, 0)[:, None, None, None]
+        return log_sum_exp(logs + prior, axis=0).transpose(1, 0, 2)
+
+    def integrated(self, table: Floats, known: Calibration) -> Floats:
+        """Integrate each claim's `table` over the priors for hands, and over those for steps."""
+        centres = known.step + self._drift_to_contrast + DRIFTS[:, None]
+        steps = np.exp(log_masses(CONTRASTS, centres, known.step_spread))
+        hands = np.exp(log_masses(CONTRASTS, known.contrast, known.contrast_spread))
+        hands = (1 - ALIKE) * hands + ALIKE * (steps + (CONTRASTS[0] == CONTRASTS)) / 2
+        priors = (
+            np.log([hands, steps]) + log_masses(DRIFTS, known.drift, known.drift_spread)[:, None]
+        )
+        return log_sum_exp((table + priors[:, None]).reshape(2, len(table), -1))
+
+    def gaussians(self, claims: Ints, levels: Levels) -> tuple[Floats, Floats]:
+        """The squares and log determinant of the text: class, offset, drift, claim, contrast."""
+        from scipy.fft import dct
+
+        n, hands, sizes = len(claims), len(levels.variances), self.classes.sizes
+        roots = (claims[:, None] == np.arange(hands)[:, None]) * np.sqrt(self.weights)
+        z = dct(roots.reshape(n * hands, -1), norm="ortho")
+        flat = levels.means is None
+        offsets = np.zeros((1, 1, 1, 1)) if flat else np.exp(-OFFSETS)[:, None, None, None]
+        squares, log_det = np.zeros((2, len(sizes), len(offsets), len(DRIFTS), n, len(CONTRASTS)))
+        for c, axes in enumerate(self.classes.members):
+            precision, y = self._precisions[:, c], self._cosines[:, axes]
+            weighted = z * precision[:, None]
+            # With Z the hands' indicators and Q the precision: Z'QZ, and Z'Q of the residuals.
+            inner = weighted.reshape(len(DRIFTS), n, hands, -1) @ z.reshape(n, hands, -1).mT
+            pull = (weighted.reshape(-1, len(y)) @ y).reshape(len(DRIFTS), n, hands, -1)
+            plain = (precision @ (y**2).sum(axis=1))[:, None]
+            if levels.means is not None:
+                means = levels.means[:, axes]
+                moved = inner @ means
+                plain = plain + ((moved - 2 * pull) * means).sum(axis=(2, 3))
+                pull -= moved
+            deviations = np.sqrt(levels.variances[:, c])
+            values, turn = np.linalg.eigh(inner * np.outer(deviations, deviations))
+            values, common = values.clip(min=0), (1 / deviations) @ turn
+            turn = turn * deviations[:, None]
+            products = turn.mT @ (pull @ pull.mT) @ turn
+            contrasts = np.exp(CONTRASTS)[:, None]
+            kept = 1 / (1 + contrasts * values[:, :, None])
+            gains = np.vecdot(contrasts * kept, products.diagonal(0, 2, 3)[:, :, None])
+            kept_common = kept * common[:, :, None]
+            offset = (
+                np.vecdot(kept_common, (common * values)[:, :, None]) + offsets / self.offset[c]
+            )
+            squares[c] += plain[..., None] - gains
+            squares[c] -= np.vecdot(kept_common @ products, kept_common) / offset
+            own = -np.log(precision).sum(axis=1)[:, None, None] - np.log(kept).sum(axis=3)
+            log_det[c] += sizes[c] * (
+                own + np.log(offset if flat else offset / offsets * self.offset[c])
+            )
+        return squares, log_det
+
+    @cached_property
+    def _drift_to_contrast(self) -> float:
+        """The log ratio of the drift over half the text to a contrast, on the telling axes."""
+        half = self.tokens.sum() / 2
+        noise = self.classes.mean(self.style.noise(half) / self.unit)
+        telling = self.classes.sizes * (self.contrast / (self.contrast + noise)) ** 2
+        return float(np.average(np.log(self.drift_over(half) / self.contrast), weights=telling))
+
+    @cached_property
+    def _cosines(self) -> Floats:
+        from scipy.fft import dct
+
+        return np.asarray(dct(self.y * np.sqrt(self.weights)[:, None], axis=0, norm="ortho"))
+
+    @cached_property
+    def _precisions(self) -> Floats:
+        """Amount of drift by class by frequency."""
+        units, fade = len(self.y), LAWS.fade
+        shape = fade * (np.arange(units).clip(min=0.5) / units) ** (fade - 1)
+        drift = self.drift_over(self.tokens.mean())[:, None]
+        # The drift that an amount below one takes from the spectrum stays, as plain scatter.
+        amounts = np.exp(DRIFTS)[:, None, None]
+        return np.asarray(1 / (1 + drift * (amounts * shape - np.minimum(amounts, 1))))

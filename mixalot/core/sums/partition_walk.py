@@ -1,0 +1,156 @@
+"""A walk among partitions, for more items than can be summed over. Its seed is fixed.
+
+The items are first joined into a tree. Each step takes the items under one node, if they share a
+group, and draws their group afresh given the rest. So one rule moves items, and splits and merges.
+A set of items is an integer whose bit ``i`` says whether it holds item ``i``.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from mixalot.core.arrays import Floats, Ints, log_domain
+from mixalot.core.numerics.special import normalised
+
+# The work is bounded by so many steps in all, and so many groups weighed in each round of steps.
+_STEPS, _FEWEST_ROUNDS, _GROUPS_A_ROUND, _FEWEST_GROUPS = 3000, 4, 2500, 4
+_LEAST_GAIN = 1e-9
+
+
+@dataclass(frozen=True, eq=False)
+class PartitionWalk:
+    """Partitions weighed by `score`, which takes a row of zeros and ones for each group.
+
+    A partition into ``g`` groups has the further log weight ``log_prior[g - 1]``. The `likeness`
+    of each pair of items guides the walk.
+    """
+
+    score: Callable[[Floats], Floats]
+    likeness: Floats
+    log_prior: Floats
+    _known: dict[int, float] = field(default_factory=lambda: {0: 0.0})
+
+    @cached_property
+    @log_domain
+    def log_totals(self) -> Floats:
+        """The log weight of the partitions into 1, 2, ... groups, up to a common shortfall."""
+        numbers, _, heaviest = self._walk
+        found = np.maximum(self._cut_weights, [weight for weight, _ in heaviest])
+        modal = numbers.argmax()
+        visited = np.log(numbers / numbers[modal]) + found[modal]
+        visited += self.log_prior[modal] - self.log_prior
+        # A number that the walk never came near is no likelier than one step in all of them.
+        rare = found[modal] + self.log_prior[modal] - self.log_prior - np.log(_STEPS)
+        return np.asarray(np.maximum(visited, np.minimum(found, rare)))
+
+    def together(self) -> Floats:
+        """The probability that each pair of items is in one group."""
+        return self._walk[1]
+
+    def best(self, groups: int) -> Ints:
+        """Number the items by their group in the heaviest partition found with so many `groups`."""
+        starts = [self._cut(groups), self._walk[2][groups - 1][1]]
+        found = max((self._improved(start) for start in starts if start), key=self._weight)
+        return np.asarray(self._members(found).argmax(axis=0))
+
+    @cached_property
+    def _merges(self) -> list[tuple[int, int]]:
+        """The two sets that each node of the tree joins, the lowest node first."""
+        from scipy.cluster.hierarchy import linkage
+
+        n = len(self.likeness)
+        gaps = self.likeness.max() - self.likeness[np.triu_indices(n, 1)]
+        nodes, merges = [1 << i for i in range(n)], []
+        for first, second in linkage(gaps, "average")[:, :2].astype(int):
+            merges.append((nodes[first], nodes[second]))
+            nodes.append(nodes[first] | nodes[second])
+        return merges
+
+    def _cut(self, groups: int) -> list[int]:
+        found = {1 << i for i in range(len(self.likeness))}
+        for first, second in self._merges[: len(found) - groups]:
+            found ^= {first, second, first | second}
+        return sorted(found)
+
+    @cached_property
+    def _cut_weights(self) -> Floats:
+        """The log weight of the tree cut into 1, 2, ... groups."""
+        parts = self._weights([part for a, b in self._merges for part in (a | b, a, b)])
+        gains = np.r_[
+            self._weight(self._cut(len(self.likeness))), parts.reshape(-1, 3) @ [1, -1, -1]
+        ]
+        return gains.cumsum()[::-1]
+
+    @cached_property
+    @log_domain
+    def _walk(self) -> tuple[Floats, Floats, list[tuple[float, list[int]]]]:
+        """The probability of each number and of each pair, and each number's heaviest partition."""
+        n, rng = len(self.likeness), np.random.default_rng(0)
+        numbers, pairs = np.zeros(n), np.zeros((n, n))
+        heaviest: list[tuple[float, list[int]]] = [(-np.inf, [])] * n
+        # The prior of one partition understates a number that has many nearly as good.
+        start = int((self._cut_weights + self.log_prior).argmax()), int(self._cut_weights.argmax())
+        blocks = [1 << i for i in range(n)] + [a | b for a, b in self._merges[:-1]]
+        rounds = max(_STEPS // (4 * n), _FEWEST_ROUNDS)
+        for number in start:
+            groups = self._improved(self._cut(number + 1))
+            for turn in range(rounds):
+                for position, block in enumerate(blocks):
+                    if not any(group & block == block for group in groups):
+                        continue
+                    rest, hosts, gains = self._moves(groups, block)
+                    sizes = len(rest) + (np.array(hosts) == 0)
+                    chances = normalised(gains + self.log_prior[sizes - 1])
+                    host = hosts[min(chances.cumsum().searchsorted(rng.random()), len(hosts) - 1)]
+                    groups = [group for group in rest if group != host] + [host | block]
+                    if turn >= rounds // 4 and position < n:
+                        np.add.at(numbers, sizes - 1, chances)
+                        pairs[position] += chances @ self._members([h | block for h in hosts])
+                if (weight := self._weight(groups)) > heaviest[len(groups) - 1][0]:
+                    heaviest[len(groups) - 1] = weight, groups
+        return (
+            numbers / numbers.sum(),
+            ((pairs + pairs.T) / (2 * pairs[0, 0])).clip(max=1),
+            heaviest,
+        )
+
+    def _moves(self, groups: list[int], block: int) -> tuple[list[int], list[int], Floats]:
+        """The groups without `block`, those that it could join (0 for none), and the gains."""
+        rest = [group & ~block for group in groups if group != block]
+        hosts, most = rest, max(_GROUPS_A_ROUND // len(self.likeness), _FEWEST_GROUPS)
+        if len(rest) > most:
+            members = self._members(rest)
+            near = members @ self.likeness[self._members([block])[0] > 0].mean(axis=0)
+            hosts = [rest[i] for i in np.argsort(-near / members.sum(axis=1))[:most]]
+            hosts += [g & ~block for g in groups if g & block and g & ~block not in [0, *hosts]]
+        hosts = [*hosts, 0]
+        weights = self._weights([host | block for host in hosts] + hosts)
+        return rest, hosts, weights[: len(hosts)] - weights[len(hosts) :]
+
+    def _improved(self, groups: list[int]) -> list[int]:
+        """Move single items between the groups while that gains."""
+        weight = -np.inf
+        while (now := self._weight(groups)) > weight + _LEAST_GAIN:
+            weight = now
+            for item in (1 << i for i in range(len(self.likeness))):
+                if item not in groups:
+                    rest, hosts, gains = self._moves(groups, item)
+                    host = hosts[gains[:-1].argmax()]
+                    groups = [group for group in rest if group != host] + [host | item]
+        return groups
+
+    def _weight(self, groups: list[int]) -> float:
+        return float(self._weights(groups).sum())
+
+    def _weights(self, groups: list[int]) -> Floats:
+        if new := [group for group in dict.fromkeys(groups) if group not in self._known]:
+            self._known.update(zip(new, self.score(self._members(new)), strict=True))
+        return np.array([self._known[group] for group in groups])
+
+    def _members(self, groups: list[int]) -> Floats:
+        n = len(self.likeness)
+        packed = b"".join(group.to_bytes(-(-n // 8), "little") for group in groups)
+        rows = np.frombuffer(packed, np.uint8).reshape(len(groups), -1)
+        return np.unpackbits(rows, axis=1, count=n, bitorder="little").astype(float)

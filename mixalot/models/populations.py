@@ -1,0 +1,275 @@
+"""A population: how authors, works and passages vary, learnt from authors not in question."""
+
+import json
+import os
+import zipfile
+import zlib
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from mixalot.common.arguments import one_of
+from mixalot.common.counts import Counts, Labels, Table, as_table, quoted
+from mixalot.common.results import Result, counted
+from mixalot.common.works import Works, distinct
+from mixalot.core.arrays import Floats, Ints, log_domain
+from mixalot.core.limits import check_memory
+from mixalot.core.style.constants import SUITED
+from mixalot.core.style.held_out import LENGTHS, calibrated
+from mixalot.core.style.learning import fitted
+from mixalot.core.style.terms import Style
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+PopulationLike: TypeAlias = "Population | str | None"
+
+FORMAT_VERSION = 1
+SHIPPED = Path(__file__).parent.parent / "datasets" / "fitted"
+_BY_WORD = ("rates", "spreads", "drift", "work", "author")
+_MEASURED = ("dependence", "scatter", "scatter_spread")
+_FEWEST_AUTHORS, _COMMONEST = 3, 50
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Population(Result):
+    """How the authors of one language and genre vary. Make one with `fit`, or `load` one.
+
+    Attributes
+    ----------
+    words : tuple
+        The words that it knows, as `count` takes them.
+    name : str
+        What summaries call it.
+    credit : str
+        Whose texts it was learnt from, and on what terms.
+    authors : tuple of str
+        Its authors. A result on one of them is not independent of the population.
+    n_works : int
+        The number of their works.
+    """
+
+    words: tuple[Hashable, ...]
+    name: str
+    credit: str
+    authors: tuple[str, ...]
+    n_works: int
+    _style: Style
+    _accuracy: Floats
+
+    @classmethod
+    @log_domain
+    def fit(cls, counts: Counts, *, name: str = "own", credit: str = "") -> Self:
+        """Learn a population, and calibrate it on authors whom it leaves out in turn.
+
+        Parameters
+        ----------
+        counts : DataFrame
+            Indexed (author, work), or better (author, work, unit) in units of about 500 words.
+            Thirty authors are enough, if ten of them have two works or more. Words that fewer
+            than a fifth of the authors use, such as names, are left out.
+        name, credit : str
+            Kept with the population.
+
+        Examples
+        --------
+        >>> rng = np.random.default_rng(0)
+        >>> rates = rng.dirichlet(np.full(20, 50), size=12).repeat(3, axis=0)
+        >>> index = pd.MultiIndex.from_product([range(12), range(3)], names=["author", "work"])
+        >>> Population.fit(pd.DataFrame(rng.multinomial(5000, rates), index)).n_works
+        36
+        """
+        table = as_table(counts, "counts")
+        if table.rows.nlevels < 2:
+            raise ValueError(
+                "counts must be indexed (author, work) or (author, work, unit), as mixalot.count "
+                "gives for a folder of files named Author_Title.txt."
+            )
+        if not any(table.rows.names):
+            levels = ["author", "work", "unit", *[None] * table.rows.nlevels][: table.rows.nlevels]
+            table = replace(table, rows=table.rows.set_names(levels))
+        works = distinct(Works.written(table))
+        level = "author" if "author" in works.names.names else 0
+        authors, names = pd.factorize(works.names.get_level_values(level), use_na_sentinel=False)
+        if len(names) < _FEWEST_AUTHORS:
+            raise ValueError(
+                f"counts has only {quoted(names)}, and a population needs many authors: thirty are "
+                "enough. With few, pass them as references and leave population=None."
+            )
+        users = (pd.DataFrame(works.totals).groupby(authors).sum() > 0).sum().to_numpy()
+        used = np.flatnonzero(users >= max(2, len(names) / 5))
+        if len(used) < 2:
+            raise ValueError("The authors share fewer than two words. Count more, common, words.")
+        check_memory(8 * len(used) * len(works), "the fit", "Keep the most frequent words.")
+        rows = [work[:, used][work[:, used].any(axis=1)] for work in works]
+        kept = np.flatnonzero([len(work) for work in rows])
+        rows, authors = [rows[i] for i in kept], pd.factorize(authors[kept])[0]
+        style = fitted(rows, authors)
+        known, accuracy = calibrated(rows, authors)
+        # Rounded as they are stored, so that a saved population gives the very same answers.
+        terms: Any = {key: getattr(style, key).astype(np.float32).astype(float) for key in _BY_WORD}
+        loadings = style.loadings.astype(np.float16).astype(float)
+        style = replace(style, **terms, loadings=loadings, calibration=known)
+        words = tuple(table.columns[used].tolist())
+        return cls(words, name, credit, tuple(map(str, names)), len(rows), style, accuracy)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the population to `path`, in a format that every later version will open."""
+        style = self._style
+        about = {
+            key: getattr(self, key) for key in ("words", "name", "credit", "authors", "n_works")
+        }
+        about |= {key: getattr(style.calibration, key) for key in _MEASURED}
+        try:
+            text = json.dumps({"format": FORMAT_VERSION, **about}, ensure_ascii=False).encode()
+        except TypeError as error:
+            raise TypeError(f"Only words that are text or numbers can be saved: {error}.") from None
+        arrays = {key: getattr(style, key).astype(np.float32) for key in _BY_WORD}
+        arrays |= {"loadings": style.loadings.astype(np.float16), "accuracy": self._accuracy}
+        # A failure half way must not cost the file that was there.
+        unfinished = Path(f"{os.fspath(path)}.part")
+        with unfinished.open("wb") as file:
+            np.savez_compressed(file, about=np.frombuffer(text, np.uint8), **arrays)
+        unfinished.replace(path)
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Self:
+        """Read a population that `save` wrote. The file holds no code, and none is run."""
+        try:
+            with zipfile.ZipFile(path) as archive:
+                size = sum(member.file_size for member in archive.infolist())
+            check_memory(size, f"{path}", "It is not a saved population.")
+            with np.load(path, allow_pickle=False) as file:
+                about = json.loads(file["about"].tobytes())
+                if about["format"] <= FORMAT_VERSION:
+                    return cls._from_stored(about, file)
+        except (zipfile.BadZipFile, zlib.error, KeyError, TypeError, ValueError) as error:
+            raise ValueError(
+                f"{path} is not a saved population, or is damaged ({error}). Save it again with "
+                "Population.save."
+            ) from error
+        raise ValueError(f"{path} has format {about['format']}, which is newer. Upgrade mixalot.")
+
+    @classmethod
+    def _from_stored(cls, about: Any, arrays: Any) -> Self:
+        words = tuple(tuple(word) if isinstance(word, list) else word for word in about["words"])
+        terms = {key: arrays[key].astype(float).reshape(len(words)) for key in _BY_WORD}
+        loadings = arrays["loadings"].astype(float)
+        known = SUITED._replace(**{key: float(about[key]) for key in _MEASURED})
+        style = Style(
+            **terms, loadings=loadings, calibration=known, shift=np.zeros(len(words)), foreign=0
+        )
+        if not (np.array([*terms.values(), style.unique]) > 0).all():
+            raise ValueError("a variance is not positive")
+        described = about["name"], about["credit"], tuple(about["authors"]), about["n_works"]
+        return cls(words, *described, style, arrays["accuracy"].reshape(len(LENGTHS), 3))
+
+    def summary(self) -> str:
+        """State what the population holds, and how well it tells authors apart at each length."""
+        lines = [
+            f"Population {self.name!r}: {counted(len(self.authors), 'author')}, "
+            f"{counted(self.n_works, 'work')}, {counted(len(self.words), 'word')}"
+        ]
+        if (frame := self.to_frame()).empty:
+            lines.append(
+                "Too few authors have two works to try it, so it has the usual calibration."
+            )
+        else:
+            lines.append("Same author or not? A known work against a text, on authors left out:")
+        lines += [
+            f"  {'a whole work' if np.isinf(tokens) else f'{tokens:,.0f} tokens':>13}: "
+            f"{error:.0%} wrong, Cllr {cllr:.2f}"
+            for tokens, _, error, cllr in frame.itertuples()
+        ]
+        return "\n".join([*lines, self.credit] if self.credit else lines)
+
+    def to_frame(self) -> pd.DataFrame:
+        """Give the ``trials``, ``equal_error_rate`` and ``cllr`` by length; infinity is a work."""
+        columns = ["trials", "equal_error_rate", "cllr"]
+        frame = pd.DataFrame(self._accuracy, pd.Index(LENGTHS, name="tokens"), columns)
+        return frame.dropna().astype({"trials": int})
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """Draw the equal error rate at each length."""
+        from mixalot.plots.bars import bars
+
+        errors = self.to_frame()["equal_error_rate"]
+        errors = errors.rename(lambda n: "a whole work" if np.isinf(n) else f"{n:,.0f} tokens")
+        return bars(errors, "Same author or not: share of errors", ax)
+
+
+def shipped_names() -> list[str]:
+    """The names of the populations that come with the package."""
+    return sorted(path.stem for path in SHIPPED.glob("*.npz"))
+
+
+@cache
+def shipped(name: str) -> Population:
+    """Load a population that comes with the package."""
+    one_of(name, "population", shipped_names())
+    return Population.load(SHIPPED / f"{name}.npz")
+
+
+@dataclass(frozen=True, eq=False)
+class Meeting:
+    """The words on which a call's counts meet its population, and the style of those words."""
+
+    columns: Ints
+    words: Labels
+    prior: Style | None  # None for the generic population.
+    name: str
+
+    @classmethod
+    def of(cls, population: PopulationLike, table: Table, totals: Ints | None = None) -> Self:
+        """Meet `table`, or counts in its order of words that add up to `totals`."""
+        totals = np.asarray(table.matrix.sum(axis=0)) if totals is None else totals
+        if population is None:
+            columns = np.flatnonzero(totals)
+            return cls(columns, table.columns[columns], None, "generic")
+        if isinstance(population, str):
+            population = shipped(population)
+        if not isinstance(population, Population):
+            raise TypeError(
+                f"population must be a Population, the name of a shipped one, or None, not a "
+                f"{type(population).__name__}. Make one from counts with Population.fit."
+            )
+        known = pd.Index(population.words, tupleize_cols=False)
+        if table.words is None and len(known) == len(totals):
+            positions = np.arange(len(known))
+        else:
+            positions = known.get_indexer(table.columns.to_flat_index())
+        # The remainder of one list is not that of another.
+        if len(known) != len(totals) or (positions < 0).any():
+            positions[table.columns.to_flat_index() == "(other)"] = -1
+        common = np.argsort(-totals, kind="stable")[: min(_COMMONEST, np.count_nonzero(totals))]
+        columns, missing = np.flatnonzero(positions >= 0), common[positions[common] < 0]
+        if len(columns) < 2 or len(missing) > len(common) / 2:
+            raise ValueError(
+                f"Population {population.name!r} shares too few words with {table.name} "
+                f"({len(columns):,}): it lacks {quoted(table.columns[missing], 5)}. Choose one of "
+                "the same language and spelling, count with words=population.words, or pass "
+                "population=None."
+            )
+        style = population._style.restricted(positions[columns])
+        return cls(columns, table.columns[columns], style, population.name)
+
+    def take(self, table: Table) -> Table:
+        """Keep the shared words of `table`."""
+        check_memory(2 * len(table.rows) * len(self.columns), table.name, _FEWER)
+        return table.take_words(self.columns)
+
+    def note(self, style: Style) -> str:
+        """Say which population a result rests on, and if it proved unlike the texts of `style`."""
+        words = counted(len(self.columns), "word")
+        if self.prior is None:
+            return f"the generic population, on {words}"
+        unlike = "; the texts are unlike it, so it counts for less" if style.foreign > 0.5 else ""
+        return f"population {self.name!r}, on {words} shared with it{unlike}"
+
+
+_FEWER = "Keep the most frequent words, or join the rows into longer ones."

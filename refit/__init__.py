@@ -1,0 +1,1 @@
+"""Refit every constant of the style model, and every shipped population, from the corpora."""
