@@ -1,5 +1,6 @@
 """Long loops: a progress bar that shows only once they are slow, and parallel jobs."""
 
+import sys
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
@@ -10,12 +11,13 @@ _QUIET_SECONDS = 2
 
 
 def tracked(items: Iterable[T], what: str, progress: bool, total: int | None = None) -> Iterable[T]:
-    """Pass `items` through, with a bar on standard error if they take more than a moment."""
+    """Pass `items` through, with a bar in a terminal or a notebook if they take over a moment."""
     if not progress:
         return items
     from tqdm import tqdm
 
-    return tqdm(items, desc=what, total=total, delay=_QUIET_SECONDS, leave=False)
+    disable = False if "ipykernel" in sys.modules else None  # None is off, but for a terminal.
+    return tqdm(items, what, total, leave=False, delay=_QUIET_SECONDS, disable=disable)
 
 
 def mapped(
@@ -29,5 +31,5 @@ def mapped(
         return [function(tasks[0])]
     from joblib import Parallel, delayed
 
-    results = Parallel(n_jobs, return_as="generator")(delayed(function)(task) for task in tasks)
-    return list(tracked(results, what, progress, len(tasks)))
+    # The bar counts tasks as they are sent, since not every back end yields results as they come.
+    return list(Parallel(n_jobs)(delayed(function)(t) for t in tracked(tasks, what, progress)))

@@ -14,9 +14,8 @@ from mixalot.common.counts import Counts, Table, as_text, quoted
 from mixalot.common.loops import tracked
 from mixalot.common.results import LN10, Result, counted
 from mixalot.core.arrays import Floats
-from mixalot.core.limits import check_limit
 from mixalot.core.numerics.distributions import Distribution
-from mixalot.core.urn.blends import BlendSum
+from mixalot.core.urn.blends import BlendSum, unexplained
 from mixalot.core.urn.source import Urn, log_evidence_without_each
 from mixalot.models.evidences import Evidence, empty_note, urn_evidence
 from mixalot.models.influences import Influence
@@ -26,8 +25,6 @@ from mixalot.models.shares import Share
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-MAX_PRIOR_TOKENS = 1_000_000
-MAX_STRUCK_WORDS = 20_000
 _ONLY_THE_PRIOR = "it is no evidence, and the shares are only the prior's"
 
 
@@ -89,16 +86,11 @@ class BlendShare(Share):
         return sympy.Poly.from_list(rationals, sympy.Symbol("w"), domain=sympy.QQ)
 
     def influence(self, *, progress: bool = True) -> Influence:
-        """Find which words decide the mean share, by doing the blend again without each."""
-        words = self._text.columns
-        check_limit(len(words), MAX_STRUCK_WORDS, "words to strike", "Keep fewer words.")
-        without = np.full(len(words), np.nan)
-        for word in tracked(range(len(without)), "Words", progress):
-            rest = self._sum.without_word(word)
-            if all(urn.total for urn in rest.urns):  # A hand left with no words has no rates.
-                without[word] = rest.floats.share(self._position).mean
+        """Find which words decide the mean share, from what it would be without each."""
+        track = partial(tracked, what="Words", progress=progress)
+        without = self._sum.means_without_each(self._position, track)
         quantity = f"Mean share of {self.hand}"
-        return Influence.of(quantity, self.mean(), words, self._sum.counts, without)
+        return Influence.of(quantity, self.mean(), self._text.columns, self._sum.counts, without)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -145,9 +137,10 @@ class Blend(Result):
 
     def log10_presence(self, hand: Hashable) -> float:
         """The Bayes factor of this blend against that of the other hands without `hand`."""
-        return (
-            self.evidence.log - self._sum.without_hand(self._position(hand)).log_evidence
-        ) / LN10
+        others = self._sum.without_hand(self._position(hand))
+        if len(unexplained(others.urns, others.counts)):
+            return np.inf
+        return (self.evidence.log - others.log_evidence) / LN10
 
     def influence(self, hand: Hashable, against: Hashable) -> Influence:
         """Find which words decide the Bayes factor of `hand` alone against another hand alone."""
@@ -227,10 +220,10 @@ def blend(
     Poly(w + 1/2, w, domain='QQ')
     """
     table, urns = matched(as_text(text), profiles)
-    track = partial(tracked, what="Words", progress=progress)
+    track = partial(tracked, what="Blend", progress=progress)
     total = BlendSum(tuple(urns.values()), share_prior(prior, list(urns)), table.values[0], track)
     log = total.log_evidence if total.counts.any() else 0.0
-    evidence = Evidence(log, total.exact.evidence, _note=empty_note(table))
+    evidence = Evidence(log, total.exact.evidence, total.exact.ball, empty_note(table))
     return Blend(tuple(urns), evidence, total, table)
 
 
@@ -250,6 +243,6 @@ def share_prior(prior: Any, hands: Sequence[Hashable]) -> Urn:
     if len(given) != len(hands):
         raise ValueError(f"prior={prior!r} must be one number, or one for each of {quoted(hands)}.")
     alpha = [positive(value, "prior") for value in given]
-    what = "tokens' worth of prior on the shares"
-    check_limit(float(sum(alpha)), MAX_PRIOR_TOKENS, what, "Use a weaker prior.")
+    if sum(alpha) > 1_000_000:
+        raise ValueError(f"prior={prior!r} must add up to a million or less. Use a weaker prior.")
     return Urn.dirichlet(alpha)

@@ -12,13 +12,14 @@ from mixalot.common.arguments import Alpha, dirichlet_prior, whole_number
 from mixalot.common.counts import Counts, Table, as_text
 from mixalot.common.results import LN10, Result
 from mixalot.core.arrays import Ints
-from mixalot.core.limits import check_limit
-from mixalot.core.urn.source import Urn, exact_evidence, log_evidence, precise_evidence
+from mixalot.core.limits import check_exact_size
+from mixalot.core.numerics.balls import certified
+from mixalot.core.urn.source import Urn, ball_evidence, exact_evidence, log_evidence
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-MAX_DIGITS = 10_000
+_BALL_DIGITS = 10_000  # More digits than this come from the rational.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -34,7 +35,7 @@ class Evidence(Result):
     log: float
     # Partials of module-level functions, so that the result pickles.
     _compute_exact: Callable[[], mpq]
-    _compute_digits: Callable[[int], Any] | None = None
+    _compute_ball: Callable[[], Any] | None = None
     _note: str = ""  # Stands in for the summary of a text with no listed word.
     _quasi: bool = False  # Whether the counts were rescaled, so that it is no probability.
 
@@ -50,15 +51,15 @@ class Evidence(Result):
     def mpf(self, digits: int = 50) -> Any:
         """Compute the evidence as an ``mpmath.mpf``, good to `digits` significant digits.
 
+        For one source or a blend they are proved by ball arithmetic, far sooner than `exact`.
         The global precision of mpmath is left alone, so print it with ``mpmath.nstr``.
         """
         import mpmath
 
         digits = whole_number(digits, "digits")
-        if self._compute_digits is not None:
-            check_limit(digits, MAX_DIGITS, "digits", "Use .exact(), which has them all.")
-            return self._compute_digits(digits)
-        check_limit(digits, 1000 * MAX_DIGITS, "digits", "Use .exact(), which has them all.")
+        if self._compute_ball is not None and digits <= _BALL_DIGITS:
+            return certified(self._compute_ball, digits)
+        check_exact_size(4 * digits)
         return mpmath.fdiv(int(self._exact.numerator), int(self._exact.denominator), dps=digits)
 
     @cached_property
@@ -91,7 +92,7 @@ def urn_evidence(urn: Urn, counts: Ints, note: str = "") -> Evidence:
     return Evidence(
         float(log_evidence(urn, counts[None])[0]),
         partial(exact_evidence, urn, counts),
-        partial(precise_evidence, urn, counts),
+        partial(ball_evidence, urn, counts),
         note,
     )
 

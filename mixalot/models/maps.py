@@ -13,14 +13,11 @@ from mixalot.common.counts import Counts, Labels, as_table, quoted
 from mixalot.common.loops import mapped
 from mixalot.common.priors import used_prior
 from mixalot.core.arrays import Bools, Floats, Ints, log_domain
-from mixalot.core.limits import check_limit
+from mixalot.core.limits import check_memory
 from mixalot.core.urn.relabelings import Predictor, null_scores
 
 Labeling: TypeAlias = "pd.Series[Any] | ArrayLike"
 
-MAX_MAPPED_COUNTS = 20_000_000
-MAX_RELABELINGS = 1_000_000
-MAX_RELABELED_CELLS = 50_000_000_000
 _DRAWS_PER_TASK = 500
 # Scores this close, relative to their size, differ by rounding alone.
 _TIE = 1e-11
@@ -90,7 +87,7 @@ def score_maps(
     """
     table = as_table(blocks, "blocks")
     draws = whole_number(n_relabelings, "n_relabelings", least=0)
-    check_limit(draws, MAX_RELABELINGS, "relabelings", "Lower n_relabelings.")
+    check_memory(draws, "the gains of the relabelings", "Lower n_relabelings.")
     if np.count_nonzero(table.tokens) < 2:
         raise ValueError(
             "blocks needs two or more rows that hold a listed word, since each is predicted from "
@@ -98,18 +95,11 @@ def score_maps(
         )
     kept = ~table.warn_if_empty("left out of every map")
     filled = int((table.matrix > 0).sum())
-    check_limit(filled, MAX_MAPPED_COUNTS, "non-zero counts", "Join blocks, or keep fewer words.")
+    check_memory(6 * filled, "the index of non-zero counts", "Join blocks, or keep fewer words.")
     urn, table = used_prior(alpha, table)
     predictor = Predictor.of(urn, table.values[kept])
     codes = partial(_codes, rows=table.rows, indexed=isinstance(blocks, pd.DataFrame), kept=kept)
     labelings = {name: codes(labels, f"The map {name!r}") for name, labels in _named(maps).items()}
-    sources = sum(int(labels.max()) + 1 for labels in labelings.values())
-    check_limit(
-        draws * (len(predictor.count) * len(labelings) + sources * len(urn.balls)),
-        MAX_RELABELED_CELLS,
-        "non-zero counts times relabelings times maps, with the sources' totals,",
-        "Lower n_relabelings, or keep fewer words.",
-    )
     undivided = np.zeros(kept.sum(), dtype=np.int64)
     if isinstance(strata, str):
         strata = table.rows.get_level_values(one_of(strata, "strata", list(table.rows.names)))

@@ -1,15 +1,17 @@
 """What is known of a hand's word rates."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import pandas as pd
+from gmpy2 import mpq
 
 from mixalot.common.arguments import Alpha, Number, dirichlet_prior, is_number, positive, rational
 from mixalot.common.counts import Counts, Labels, Table, as_table, checked_words, quoted, word_order
 from mixalot.common.results import Result, counted
+from mixalot.core.arrays import Ints
 from mixalot.core.numerics.integers import short_rational
 from mixalot.core.urn.blends import unexplained
 from mixalot.core.urn.concentration import NO_SCATTER, fit_concentration
@@ -52,8 +54,8 @@ class Profile(Result):
         >>> Profile.fixed([[2, 0], [3, 1]]).rates.tolist()
         [0.75, 0.25]
         """
-        table = as_table(references, "references")
-        return cls("fixed", _pooled(table, pseudocount), table.words)
+        table = _references(references)
+        return cls("fixed", pooled_urn(table.matrix.sum(axis=0), pseudocount), table.words)
 
     @classmethod
     def hierarchical(
@@ -73,21 +75,12 @@ class Profile(Result):
             maximum likelihood and kept to six digits. Rows that scatter no more than independent
             draws give 1e15, which is the fixed profile in effect.
         """
-        table = as_table(references, "references")
-        pooled = _pooled(table, pseudocount)
-        if concentration is not None:
-            c = positive(concentration, "concentration")
-        elif np.count_nonzero(table.tokens) < 2:
-            raise ValueError(
-                "A concentration cannot be fitted to only one text: it measures the scatter "
-                "between texts. Pass two or more rows, give concentration=, or use Profile.fixed."
-            )
-        else:
-            c = short_rational(fit_concentration(table.values, pooled.parameters))
-        balls = [int(c.numerator) * b for b in pooled.balls]
-        return cls(
-            "hierarchical", Urn.reduced(balls, int(c.denominator) * pooled.total), table.words
-        )
+        table = _references(references)
+        pooled = pooled_urn(table.matrix.sum(axis=0), pseudocount)
+        if concentration is None:
+            return cls("hierarchical", fitted_urn(pooled, table.values), table.words)
+        urn = _scattered(pooled, positive(concentration, "concentration"))
+        return cls("hierarchical", urn, table.words)
 
     @classmethod
     def dirichlet(cls, alpha: Alpha) -> Self:
@@ -141,16 +134,36 @@ class Profile(Result):
         return bars(1000 * self.rates.nlargest(20), "Rate per thousand listed words", ax)
 
 
-def _pooled(references: Table, pseudocount: Number) -> Urn:
-    references.refuse_if_empty("they say nothing of a hand")
+def _references(counts: Counts) -> Table:
+    table = as_table(counts, "references")
+    table.refuse_if_empty("they say nothing of a hand")
+    return table
+
+
+def pooled_urn(totals: Ints, pseudocount: Number) -> Urn:
+    """The urn of a fixed profile, from the total of each word."""
     extra = rational(pseudocount, "pseudocount")
     if extra < 0:
         raise ValueError(f"pseudocount={pseudocount!r} must be zero or more.")
     if extra:
         extra = positive(pseudocount, "pseudocount")
     numerator, denominator = int(extra.numerator), int(extra.denominator)
-    totals: list[int] = references.matrix.sum(axis=0).tolist()
-    return Urn.reduced([n * denominator + numerator for n in totals], 0)
+    return Urn.reduced([n * denominator + numerator for n in totals.tolist()], 0)
+
+
+def fitted_urn(pooled: Urn, rows: Ints) -> Urn:
+    """The urn of a hierarchical profile, whose concentration is fitted to `rows`."""
+    if rows.any(axis=1).sum() < 2:
+        raise ValueError(
+            "A concentration cannot be fitted to only one text: it measures the scatter "
+            "between texts. Pass two or more rows, give concentration=, or use Profile.fixed."
+        )
+    return _scattered(pooled, short_rational(fit_concentration(rows, pooled.parameters)))
+
+
+def _scattered(pooled: Urn, concentration: mpq) -> Urn:
+    top, bottom = int(concentration.numerator), int(concentration.denominator)
+    return Urn.reduced([top * b for b in pooled.balls], bottom * pooled.total)
 
 
 def matched(texts: Table, profiles: Mapping[Any, Profile]) -> tuple[Table, dict[Hashable, Urn]]:
@@ -180,10 +193,14 @@ def matched(texts: Table, profiles: Mapping[Any, Profile]) -> tuple[Table, dict[
             profile._words, len(profile._source.balls), name, texts.words, k, texts.name
         )
         urns[hand] = profile._source if order is None else profile._source.take(order)
-    impossible = unexplained(list(urns.values()), texts.matrix.sum(axis=0))
-    if len(impossible):
+    check_explained(list(urns.values()), texts.matrix.sum(axis=0), texts)
+    return texts, urns
+
+
+def check_explained(urns: Sequence[Urn], counts: Ints, texts: Table) -> None:
+    """Refuse `counts`, found in `texts`, if they hold a word that none of `urns` does."""
+    if len(impossible := unexplained(urns, counts)):
         raise ValueError(
             f"No profile can produce {quoted(texts.columns[impossible])}, found in {texts.name}: "
             "every hand's rate is zero. Use a pseudocount above zero, or drop the word."
         )
-    return texts, urns

@@ -1,7 +1,6 @@
 """Blends of many texts at once, and of the references themselves."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import replace
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -10,15 +9,14 @@ import pandas as pd
 
 from mixalot.common.arguments import Alpha, Number, one_of
 from mixalot.common.counts import Counts, Table, as_table, as_tables
-from mixalot.common.loops import mapped, tracked
+from mixalot.common.loops import mapped
 from mixalot.common.results import LN10
 from mixalot.core.arrays import Floats, Ints
-from mixalot.core.limits import check_limit
-from mixalot.core.urn.blends import BlendSum, is_fixed_pair, log_alone
+from mixalot.core.urn.blends import BlendSum, log_alone
 from mixalot.core.urn.fixed_pair import FixedPair
-from mixalot.core.urn.source import Urn
+from mixalot.core.urn.source import Urn, is_fixed_pair
 from mixalot.models.blending import share_prior
-from mixalot.models.profiles import Profile, matched
+from mixalot.models.profiles import Profile, check_explained, fitted_urn, matched, pooled_urn
 from mixalot.models.shares import tails
 
 PROFILE_MAKERS: dict[str, Callable[..., Profile]] = {
@@ -26,9 +24,10 @@ PROFILE_MAKERS: dict[str, Callable[..., Profile]] = {
     "hierarchical": Profile.hierarchical,
 }
 MODELS = tuple(PROFILE_MAKERS)
-MAX_REFITTED_CELLS = 20_000_000_000
 _COLUMNS = ["mean", "std", "lower", "upper", "log10_gain", "log10_bayes_factor", "log10_evidence"]
 _BATCH_CELLS = 500_000
+# Gives the hands' urns for the text at a position.
+Refit = Callable[[int], tuple[Urn, ...]]
 
 
 def share_table(
@@ -73,14 +72,8 @@ def share_table(
     """
     table, by_hand = matched(as_table(texts, "texts"), profiles)
     urns, weights = tuple(by_hand.values()), share_prior(prior, list(by_hand))
-    scored = ~table.warn_if_empty("its share is left as NaN")
-    counts, levels = table.values[scored], tails(confidence)
-    size = 1 + _BATCH_CELLS // max(counts.shape[1], 300) if is_fixed_pair(urns) else 1
-    batches = [counts[start : start + size] for start in range(0, len(counts), size)]
-    numbers = np.full((len(scored), len(_COLUMNS)), np.nan)
-    if batches:
-        score = partial(_score, urns, weights, levels)
-        numbers[scored] = np.vstack(mapped(score, batches, "Texts", progress, n_jobs))
+    rows = np.flatnonzero(~table.warn_if_empty("its share is left as NaN"))
+    numbers = scores(table.values, rows, urns, weights, tails(confidence), None, progress, n_jobs)
     return _frame(numbers, table)
 
 
@@ -114,28 +107,25 @@ def leave_one_out(
         The share is always that of the first hand.
     """
     one_of(model, "model", MODELS)
-    make = PROFILE_MAKERS[model]
     tables = as_tables(references, "references")
-    for table in tables.values():
-        check_refits(table)
-    full = {hand: make(table.values, pseudocount) for hand, table in tables.items()}
+    full = {
+        hand: PROFILE_MAKERS[model](table.values, pseudocount) for hand, table in tables.items()
+    }
+    blank = as_table(0 * next(iter(tables.values())).values[0], "references")
+    urns = tuple(matched(blank, full)[1].values())
     weights, levels = share_prior(prior, list(full)), tails(confidence)
     frames = []
-    for hand, table in tables.items():
-        codes, works = table.works()[0], table.by_work()
-        scored = np.flatnonzero(~works.warn_if_empty("its share is left as NaN"))
-        fewest = fewest_works(model, undivided=len(works.rows) == len(codes))
-        if len(scored) < fewest:
+    for hand, table in enumerate(tables.values()):
+        works = table.by_work()
+        rows = np.flatnonzero(~works.warn_if_empty("its share is left as NaN"))
+        fewest = fewest_works(model, undivided=len(works.rows) == len(table.rows))
+        if len(rows) < fewest:
             raise ValueError(
-                f"{table.name} has too few works ({len(scored)}) to leave one out of a {model} "
+                f"{table.name} has too few works ({len(rows)}) to leave one out of a {model} "
                 f"profile. Give it at least {fewest}."
             )
-        numbers = np.full((len(works.rows), len(_COLUMNS)), np.nan)
-        for work in tracked(scored, f"Works of {hand}", progress):
-            profiles = full | {hand: make(table.values[codes != work], pseudocount)}
-            text = replace(works, matrix=works.values[[work]])
-            urns = tuple(matched(text, profiles)[1].values())
-            numbers[work] = _score(urns, weights, levels, text.values)[0]
+        refit = leaving_out(table, urns, hand, pseudocount)
+        numbers = scores(works.values, rows, urns, weights, levels, refit, progress, None)
         frames.append(_frame(numbers, works))
     if len({frame.index.nlevels for frame in frames}) > 1:
         frames = [frame.set_axis(frame.index.to_flat_index()) for frame in frames]
@@ -147,37 +137,83 @@ def fewest_works(model: str, undivided: bool) -> int:
     return 3 if model == "hierarchical" and undivided else 2
 
 
-def check_refits(table: Table) -> None:
-    """Refuse to fit a profile to `table` again for each of too many works left out."""
-    check_limit(
-        len(table.works()[1]) * table.values.size,
-        MAX_REFITTED_CELLS,
-        f"works times cells in {table.name}",
-        "Add up the units of each work, or keep fewer works or words.",
+def leaving_out(table: Table, urns: tuple[Urn, ...], hand: int, pseudocount: Number) -> Refit:
+    """Update the urn of `hand`, which was fitted to `table`, for each of its works left out."""
+    works = table.by_work().values
+    rest = works.sum(axis=0) - works
+    return partial(_without, table, table.works()[0], works, rest, urns, hand, pseudocount)
+
+
+def _without(
+    table: Table,
+    codes: Ints,
+    works: Ints,
+    rest: Ints,
+    urns: tuple[Urn, ...],
+    hand: int,
+    pseudocount: Number,
+    work: int,
+) -> tuple[Urn, ...]:
+    urn = pooled_urn(rest[work], pseudocount)
+    if urns[hand].step:
+        urn = fitted_urn(urn, table.values[codes != work])
+    urns = (*urns[:hand], urn, *urns[hand + 1 :])
+    check_explained(urns, works[work], table)
+    return urns
+
+
+def scores(
+    texts: Ints,
+    rows: Ints,
+    urns: tuple[Urn, ...],
+    prior: Urn,
+    levels: Floats | None = None,
+    refit: Refit | None = None,
+    progress: bool = False,
+    n_jobs: int | None = None,
+) -> pd.DataFrame:
+    """Blend the `rows` of `texts` into the columns of `share_table`. Shares need `levels`."""
+    # Only a fixed pair takes many texts at a time, and fewer if each has rates of its own.
+    cells = 10 * texts.shape[1] if refit else max(texts.shape[1], 300)
+    size = 1 + _BATCH_CELLS // cells if is_fixed_pair(urns) else 1
+    batches = [(rows[i : i + size], texts[rows[i : i + size]]) for i in range(0, len(rows), size)]
+    numbers = mapped(
+        partial(_score, urns, prior, levels, refit), batches, "Texts", progress, n_jobs
     )
+    columns = _COLUMNS[4:] if levels is None else _COLUMNS
+    return pd.DataFrame(np.vstack([np.empty((0, len(columns))), *numbers]), rows, columns)
 
 
-def _score(urns: tuple[Urn, ...], prior: Urn, levels: Floats, counts: Ints) -> Floats:
-    """The `_COLUMNS` for a batch of texts; only a fixed pair takes more than one at a time."""
+def _score(
+    urns: tuple[Urn, ...],
+    prior: Urn,
+    levels: Floats | None,
+    refit: Refit | None,
+    batch: tuple[Ints, Ints],
+) -> Floats:
+    rows, counts = batch
+    each = [refit(row) for row in rows] if refit else [urns]
+    shares: Sequence[Any] = []
     if is_fixed_pair(urns):
-        pair = FixedPair(urns, prior, counts)
-        rows = np.arange(len(counts))
-        bounds = pair.quantiles(rows.repeat(2), np.tile(levels, len(rows))).reshape(-1, 2)
-        shares, logs = (
-            np.column_stack([pair.means, pair.variances**0.5, bounds]),
-            pair.log_evidences,
-        )
+        rates = np.array([[urn.parameters for urn in own] for own in each])
+        p, q = rates.swapaxes(0, 1) if refit else rates[0]
+        pair = FixedPair(p, q, prior.parameters, counts)
+        logs = pair.log_evidences
+        if levels is not None:
+            means, variances = pair.moments()
+            bounds = pair.quantiles(np.arange(len(rows)).repeat(2), np.tile(levels, len(rows)))
+            shares = [means, variances**0.5, bounds.reshape(-1, 2)]
     else:
-        posterior = BlendSum(urns, prior, counts[0]).floats
-        share = posterior.share(0)
-        shares = np.array([[share.mean, share.var**0.5, *share.ppf(levels)]])
+        posterior = BlendSum(each[0], prior, counts[0]).floats
         logs = np.array([posterior.log_evidence])
-    alone = log_alone(urns, counts)
+        if levels is not None:
+            share = posterior.share(0)
+            shares = [share.mean, share.var**0.5, *share.ppf(levels)]
+    alone = np.vstack(list(map(log_alone, each, np.split(counts, len(each)))))
     with np.errstate(invalid="ignore"):  # NaN if no hand could have written the text alone.
         factors = [logs - alone.max(axis=1), alone[:, 0] - alone[:, 1:].max(axis=1), logs]
-    return np.hstack([shares, np.column_stack(factors) / LN10])
+    return np.column_stack([*shares, np.column_stack(factors) / LN10])
 
 
-def _frame(numbers: Floats, texts: Table) -> pd.DataFrame:
-    columns = dict(zip(_COLUMNS, numbers.T, strict=True)) | {"tokens": texts.tokens}
-    return pd.DataFrame(columns, index=texts.rows)
+def _frame(numbers: pd.DataFrame, texts: Table) -> pd.DataFrame:
+    return numbers.reindex(range(len(texts.rows))).assign(tokens=texts.tokens).set_axis(texts.rows)

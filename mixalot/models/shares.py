@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from scipy.special import ndtr
 
-from mixalot.common.arguments import Seed, probability
+from mixalot.common.arguments import Seed, probability, whole_number
 from mixalot.common.results import Result
 from mixalot.core.arrays import Floats, log_domain
-from mixalot.core.limits import check_limit
+from mixalot.core.limits import check_memory
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-MAX_SHARE_DRAWS = 10_000_000
 _POINTS_AT_ONCE = 10_000
 
 
@@ -63,6 +63,10 @@ class Share(Result):
         """The density at `x`, a number or an array."""
         return _on_unit_interval(self._pdf, x, below=0.0, above=0.0)
 
+    def logpdf(self, x: ArrayLike) -> Any:
+        """The natural logarithm of `pdf`."""
+        return log_domain(self._scipy().logpdf)(x)
+
     def cdf(self, x: ArrayLike) -> Any:
         """The probability that the share is at most `x`."""
         return _on_unit_interval(self._cdf, x, below=0.0, above=1.0)
@@ -80,11 +84,65 @@ class Share(Result):
         lower, upper = self.ppf(tails(confidence))
         return float(lower), float(upper)
 
-    def rvs(self, size: int | tuple[int, ...] | None = None, *, rng: Seed = None) -> Any:
-        """Draw shares from the posterior."""
-        draws = np.prod(1 if size is None else size, dtype=float)
-        check_limit(draws, MAX_SHARE_DRAWS, "draws of a share", "Draw in batches.")
-        return self.ppf(np.random.default_rng(rng).random(size))
+    def rvs(
+        self,
+        size: int | tuple[int, ...] | None = None,
+        random_state: Any = None,
+        *,
+        rng: Seed = None,
+    ) -> Any:
+        """Draw shares from the posterior, seeded by `rng` or by SciPy's `random_state`."""
+        if random_state is not None and rng is not None:
+            raise TypeError("rng and random_state both seed the draws. Pass only one.")
+        check_memory(4 * np.prod(size or 1, dtype=float), "the draws", "Draw in batches.")
+        seed = np.random.default_rng(rng) if random_state is None else random_state
+        return self._scipy().rvs(size=size, random_state=seed)
+
+    def moment(self, order: int) -> float:
+        """The posterior mean of the share to the power `order`."""
+        return float(self._scipy().moment(whole_number(order, "order", least=0)))
+
+    @log_domain
+    def expect(
+        self,
+        func: Callable[[float], float] | None = None,
+        lb: float | None = None,
+        ub: float | None = None,
+        conditional: bool = False,
+    ) -> float:
+        """The mean of `func` of the share, over shares from `lb` to `ub`, both included.
+
+        With `conditional` it is divided by the probability of that range.
+        """
+        from scipy.integrate import cubature
+
+        low = self.cdf(lb) if lb else 0.0
+        high = 1.0 if ub is None else self.cdf(ub)
+        if lb == 1:  # Any probability of exactly 1 is in the range.
+            low = self.cdf(np.nextafter(1, 0))
+        if high <= low:
+            return np.nan if conditional else 0.0
+        function = np.vectorize(func or float, otypes=[float])
+
+        # Over the quantiles, no narrow peak is missed, nor any probability of exactly 0 or 1.
+        def integrand(z: Floats) -> Floats:
+            weights = np.exp(-(z**2) / 2) / np.sqrt(2 * np.pi)
+            return np.asarray(function(self.ppf(low + (high - low) * ndtr(z))) * weights)
+
+        mean = cubature(integrand, [-7.5], [7.5], rtol=1e-10, atol=1e-10).estimate.item()
+        return float(mean if conditional else mean * (high - low))
+
+    def _scipy(self) -> Any:
+        """The share as a SciPy distribution."""
+        from scipy.stats import rv_continuous
+
+        methods = {
+            "_pdf": lambda _, x: self.pdf(x),
+            "_ppf": lambda _, q: self.ppf(q),
+            "_stats": lambda _: (self.mean(), self.var(), None, None),
+            "_munp": lambda _, n: self.expect(lambda x: x**n),
+        }
+        return type("share", (rv_continuous,), methods)(a=0, b=1)
 
     def summary(self) -> str:
         """State the mean and the 90% interval."""

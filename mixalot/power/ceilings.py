@@ -1,9 +1,7 @@
 """The ceiling: how large a gain a blend earns on works that one hand wrote alone."""
 
-import operator
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,15 +10,12 @@ from numpy.typing import ArrayLike
 
 from mixalot.common.arguments import one_of
 from mixalot.common.counts import Labels, Table, checked_words, quoted
-from mixalot.common.loops import mapped
-from mixalot.common.results import LN10, Result, counted
+from mixalot.common.results import Result, counted
 from mixalot.common.works import Works
 from mixalot.core.arrays import Floats, Ints
-from mixalot.core.urn.blends import BlendSum, is_fixed_pair, log_alone
-from mixalot.core.urn.fixed_pair import FixedPair
 from mixalot.core.urn.source import Urn
 from mixalot.models.profiles import Profile, matched
-from mixalot.models.share_tables import MODELS, check_refits
+from mixalot.models.share_tables import MODELS, leaving_out, scores
 from mixalot.power.hands import Hands, as_hands
 
 if TYPE_CHECKING:
@@ -114,25 +109,20 @@ def ceiling(
             "Pass the counts of its solo works."
         )
     host.check_works(model)
-    check_refits(host.given.table)
     totals = host.given.totals
-    others = [rival.profile(model) for rival in rivals]
-    tasks = [
-        partial(blend_gains, words, [host.profile(model, i), *others], totals[[i]])
-        for i in range(len(totals))
-    ]
-    gains = mapped(operator.call, tasks, "Solo works", progress, n_jobs)
-    columns = {"log10_gain": np.concatenate(gains), "tokens": totals.sum(axis=1)}
-    return Ceiling(host.name, model, pd.DataFrame(columns, index=host.given.names))
+    urns = _urns(words, [hand.profile(model) for hand in (host, *rivals)], totals)
+    refit, uniform = leaving_out(host.given.table, urns, 0, 1), Urn((1,) * len(urns), 1)
+    found = scores(totals, np.arange(len(totals)), urns, uniform, None, refit, progress, n_jobs)
+    works = found[["log10_gain"]].assign(tokens=totals.sum(axis=1)).set_axis(host.given.names)
+    return Ceiling(host.name, model, works)
 
 
 def blend_gains(words: Labels, profiles: Sequence[Profile], texts: Ints) -> Floats:
     """Give the gain of a blend of `profiles` on each of `texts`, without the cost of its shares."""
+    urns, uniform = _urns(words, profiles, texts), Urn((1,) * len(profiles), 1)
+    return scores(texts, np.arange(len(texts)), urns, uniform)["log10_gain"].to_numpy(copy=True)
+
+
+def _urns(words: Labels, profiles: Sequence[Profile], texts: Ints) -> tuple[Urn, ...]:
     table = Table("the texts", texts, pd.RangeIndex(len(texts)), checked_words(words, "words"))
-    urns = tuple(matched(table, dict(enumerate(profiles)))[1].values())
-    uniform = Urn((1,) * len(urns), 1)
-    if is_fixed_pair(urns):
-        blended = FixedPair(urns, uniform, texts).log_evidences
-    else:
-        blended = np.array([BlendSum(urns, uniform, text).log_evidence for text in texts])
-    return np.asarray((blended - log_alone(urns, texts).max(axis=1)) / LN10)
+    return tuple(matched(table, dict(enumerate(profiles)))[1].values())

@@ -125,8 +125,8 @@ def test_bad_input_is_explained(table, message):
 @pytest.mark.parametrize(
     ("shape", "count", "what"),
     [
-        ((2, 2), 10**12, "observations"),
-        ((70, 70), 1, "class margins"),
+        ((2, 2), 10**12, "fewer observations"),
+        ((70, 70), 1, "classes' margins"),
         ((3, 3), 95, "multiplications"),
         ((2, 2), 1000, "bits of polynomial"),
     ],

@@ -137,7 +137,5 @@ def test_bad_input_is_explained(maps, options, message):
 
 
 def test_work_past_a_limit_is_refused():
-    with pytest.raises(LimitError, match="relabelings is past"):
-        mx.score_maps(BLOCKS, LABELS, n_relabelings=10**7)
-    with pytest.raises(LimitError, match="times maps"):
-        mx.score_maps(np.ones((1000, 100)), np.arange(1000) % 2, n_relabelings=10**6)
+    with pytest.raises(LimitError, match="Lower n_relabelings"):
+        mx.score_maps(BLOCKS, LABELS, n_relabelings=10**9)

@@ -1,4 +1,9 @@
-"""Polynomials orthonormal under a Beta distribution: Gauss rules, and densities as series."""
+"""Polynomials orthonormal under a Beta distribution: Gauss rules, and densities as series.
+
+A point is held as two rows, ``x`` and ``1 - x``, since a node can lie within rounding of an end.
+"""
+
+from functools import lru_cache
 
 import numpy as np
 from scipy.special import betainc, xlog1py, xlogy
@@ -8,33 +13,49 @@ from mixalot.core.numerics.distributions import Distribution
 from mixalot.core.numerics.special import log_beta
 
 
-def _recurrence(a: float, b: float, size: int) -> tuple[Floats, Floats]:
-    """The diagonal and off-diagonal of the Jacobi matrix of ``Beta(a, b)``.
-
-    They come from its continued fraction, whose terms are positive, so a tiny `a` loses nothing.
-    """
-    n, total = np.arange(1, size), a + b
+def _factors(a: float, b: float, size: int) -> tuple[Floats, Floats]:
+    """The two diagonals of the Cholesky factor of the Jacobi matrix of ``Beta(a, b)``."""
+    n, total = np.arange(1, size + 1), a + b
     odd = (n + a) * (n - 1 + total) / ((2 * n - 1 + total) * (2 * n + total))
-    odd = np.concatenate([[a / total], odd])
     even = n * (n - 1 + b) / ((2 * n - 2 + total) * (2 * n - 1 + total))
-    return odd + np.concatenate([[0], even]), np.sqrt(odd[:-1] * even)
+    return np.sqrt(np.append(a / total, odd[:-1])), np.sqrt(even)
 
 
-def orthonormal(a: float, b: float, size: int, x: Floats) -> Floats:
-    """The first `size` polynomials orthonormal under ``Beta(a, b)``, a row each, at `x`."""
-    diagonal, off = _recurrence(a, b, size)
-    values = np.ones((size, len(x)))
-    for n in range(size - 1):
-        previous = off[n - 1] * values[n - 1] if n else 0.0
-        values[n + 1] = ((x - diagonal[n]) * values[n] - previous) / off[n]
+def orthonormal(a: float, b: float, size: int, points: Floats) -> Floats:
+    """The first `size` polynomials orthonormal under ``Beta(a, b)``, a row each, at `points`.
+
+    The usual recurrence subtracts a constant from x, which would lose a small x. This one only
+    multiplies by x, or by 1 - x for the mirrored polynomials if that is smaller.
+    """
+    side, x = points.argmin(axis=0), points.min(axis=0)
+    diagonal, below = np.stack([_factors(a, b, size), _factors(b, a, size)], axis=-1)
+    below[:, 1] *= -1  # Mirroring changes the sign of every other polynomial.
+    values, partner = np.ones((size, len(x))), np.zeros(len(x))
+    for n, (own, next_) in enumerate(zip(diagonal[:-1, side], below[:-1, side], strict=True)):
+        partner = (values[n] - partner) / own
+        values[n + 1] = (x * partner - own * values[n]) / next_
+        partner *= next_
     return values
 
 
+@lru_cache(256)
+@log_domain
 def gauss_rule(a: float, b: float, size: int) -> tuple[Floats, Floats]:
     """Nodes and weights that give the mean under ``Beta(a, b)`` of any degree below ``2 size``."""
     from scipy.linalg import eigvalsh_tridiagonal
 
-    nodes = eigvalsh_tridiagonal(*_recurrence(a, b, size)).astype(float).clip(1e-100, 1 - 1e-16)
+    diagonal, below = _factors(a, b, size)
+    squares = diagonal**2 + np.append(0, below[:-1] ** 2)
+    x = eigvalsh_tridiagonal(squares, (diagonal * below)[:-1])
+    nodes = np.array([x, 1 - x])
+    # A weak prior puts a node far nearer to its end than that resolves, but the reciprocals of the
+    # nodes have a known sum. A step of Newton's method then mends the last digits of them all.
+    for own, distances in ((a, nodes[0]), (b, nodes[1, ::-1])):
+        distances[0] = 1 / (size * (size - 1 + a + b) / own - (1 / distances[1:]).sum())
+    values = orthonormal(a, b, size + 1, nodes)
+    step = diagonal[-1] * below[-1] * values[-1] * values[-2] / (values[:-1] ** 2).sum(axis=0)
+    nodes += [-step, step]
+    nodes = np.where(nodes > nodes[::-1], 1 - nodes[::-1], nodes)
     return nodes, 1 / (orthonormal(a, b, size, nodes) ** 2).sum(axis=0)
 
 
@@ -43,9 +64,9 @@ class JacobiSeries(Distribution):
 
     def __init__(self, a: float, b: float, nodes: Floats, masses: Floats) -> None:
         self._a, self._b = a, b
-        self._series = orthonormal(a, b, len(nodes), nodes) @ masses
-        self.mean = float(masses @ nodes)
-        self.var = float(masses @ (nodes - self.mean) ** 2)
+        self._series = orthonormal(a, b, len(masses), nodes) @ masses
+        self.mean = float(masses @ nodes[0])
+        self.var = float(masses @ (nodes[0] - self.mean) ** 2)
 
     def pdf(self, x: Floats) -> Floats:
         """The density."""
@@ -63,7 +84,7 @@ class JacobiSeries(Distribution):
     @staticmethod
     @log_domain
     def _sum(a: float, b: float, series: Floats, x: Floats) -> Floats:
-        blocks = np.array_split(x, 1 + len(x) // 1000)
+        blocks = np.array_split(np.array([x, 1 - x]), 1 + len(x) // 1000, axis=1)
         polynomial = np.concatenate(
             [series @ orthonormal(a, b, len(series), part) for part in blocks]
         )

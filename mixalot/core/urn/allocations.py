@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import gammaln, xlogy
 
 from mixalot.core.arrays import Floats, Ints, Track, log_domain
-from mixalot.core.limits import check_limit
+from mixalot.core.limits import check_limit, check_memory
 from mixalot.core.numerics.convolution import log_convolve
 from mixalot.core.numerics.distributions import BetaMixture
 from mixalot.core.numerics.integers import smallest_first
@@ -16,8 +16,9 @@ from mixalot.core.numerics.special import log_rising, log_sum_exp
 from mixalot.core.urn.source import Urn
 
 MAX_PAIR_TOKENS = 1_000_000
-MAX_ALLOCATIONS = 30_000_000
 MAX_ALLOCATION_STEPS = 5_000_000_000
+# The priors under which `mixalot.core.urn.three_hands` can take over.
+STRONGEST_PRIOR, PRIOR_MARGIN = 1000, 3
 
 _CHUNK_CELLS = 2**15  # Working arrays of this size stay in the processor's cache.
 _DEPTH = 300.0  # Terms further down are raised to this, since exp is slow where it underflows.
@@ -42,14 +43,10 @@ class Allocations:
         _check_size(counts, len(urns))
         self._dealt = _deals(tokens, len(urns))
         if len(urns) == 2:
-            log_c = _pair_coefficients(urns, counts)[::-1]
+            log_c = pair_coefficients(*(word_weights(urn, counts) for urn in urns))[::-1]
         else:
             log_c = _coefficients(urns, counts, self._dealt, track)
-        m = np.arange(tokens + 1)
-        factors = [
-            log_rising(alpha, m) - (log_rising(urn.total / urn.step, m) if urn.step else 0.0)
-            for alpha, urn in zip(self._prior, urns, strict=True)
-        ]
+        factors = [hand_weights(*hand, tokens) for hand in zip(urns, self._prior, strict=True)]
         self._log_weights = log_c + _add_over_hands(factors, self._dealt)
         constant = gammaln(counts + 1).sum() - log_rising(self._prior.sum(), tokens)
         self.log_evidence = float(log_sum_exp(self._log_weights) + constant)
@@ -64,21 +61,35 @@ class Allocations:
         return BetaMixture(np.log(totals), self._prior[hand], np.delete(self._prior, hand).sum())
 
 
+def steps_needed(counts: Ints, hands: int) -> int:
+    """Each token after those of the commonest word passes over the allocations so far."""
+    return hands * (_ways(int(counts.sum()), hands + 1) - _ways(int(counts.max()), hands + 1))
+
+
 def _check_size(counts: Ints, hands: int) -> None:
-    remedy = "Use fixed profiles, fewer hands or a shorter text."
     tokens = int(counts.sum())
     if hands == 2:
+        remedy = "Use two fixed profiles, or a shorter text."
         check_limit(tokens, MAX_PAIR_TOKENS, "tokens in a blend of Dirichlet profiles", remedy)
         return
-    remedy += " Three or four fixed profiles also need a prior of 0.0001 or more."
-    what = f"allocations of {tokens:,} tokens to {hands} hands"
-    check_limit(hands * _ways(tokens, hands), MAX_ALLOCATIONS, f"hands times {what}", remedy)
-    # Each token after those of the commonest word passes over the allocations so far.
-    steps = hands * (_ways(tokens, hands + 1) - _ways(int(counts.max()), hands + 1))
-    check_limit(steps, MAX_ALLOCATION_STEPS, f"steps in the sum over {what}", remedy)
+    remedy = "Use a shorter text, or fewer hands: four fixed or three of any kind take a play."
+    if hands == 3:
+        remedy = (
+            "Use a shorter text, or two hands. Three take a play if each one's prior on its share "
+            f"is at most {STRONGEST_PRIOR:,}, and {PRIOR_MARGIN} or more below its concentration."
+        )
+    what = f"the allocations of {tokens:,} tokens to {hands} hands"
+    check_memory(4 * hands * _ways(tokens, hands), what, remedy)
+    check_limit(steps_needed(counts, hands), MAX_ALLOCATION_STEPS, f"steps over {what}", remedy)
 
 
-def _word_weights(urn: Urn, counts: Ints) -> list[Floats]:
+def hand_weights(urn: Urn, alpha: float, tokens: int) -> Floats:
+    """``log((alpha)_m / W(m))`` for ``m`` from 0 to `tokens`."""
+    m = np.arange(tokens + 1)
+    return log_rising(alpha, m) - (log_rising(urn.total / urn.step, m) if urn.step else 0.0)
+
+
+def word_weights(urn: Urn, counts: Ints) -> list[Floats]:
     """For each word that occurs, ``log(W(j) / j!)`` for ``j`` from 0 to its count."""
     words = np.flatnonzero(counts)
     lengths = counts[words] + 1
@@ -92,9 +103,10 @@ def _word_weights(urn: Urn, counts: Ints) -> list[Floats]:
     return [logs[end - n : end] for end, n in zip(ends.tolist(), lengths.tolist(), strict=True)]
 
 
-def _pair_coefficients(urns: Sequence[Urn], counts: Ints) -> Floats:
+def pair_coefficients(firsts: Sequence[Floats], seconds: Sequence[Floats]) -> Floats:
+    """Multiply the words' polynomials in the first hand's tokens, given each hand's weights."""
     factors, lowest_power = [], 0
-    for first, second in zip(*(_word_weights(urn, counts) for urn in urns), strict=True):
+    for first, second in zip(firsts, seconds, strict=True):
         factor = first + second[::-1]
         # A word that one hand never writes leaves a single term.
         if factor[0] == -np.inf:
@@ -103,7 +115,7 @@ def _pair_coefficients(urns: Sequence[Urn], counts: Ints) -> Floats:
             factor = factor[:1]
         factors.append(factor)
     product = smallest_first(log_convolve, factors or [np.zeros(1)], len)
-    log_c = np.full(counts.sum() + 1, -np.inf)
+    log_c = np.full(sum(map(len, firsts)) - len(firsts) + 1, -np.inf)
     log_c[lowest_power : lowest_power + len(product)] = product
     return log_c
 
@@ -120,7 +132,7 @@ def _coefficients(urns: Sequence[Urn], counts: Ints, dealt: Ints, track: Track) 
         return np.zeros(1)
     done = int(counts[words[0]])
     commonest = np.where(np.arange(len(counts)) == words[0], counts, 0)
-    weights = [_word_weights(urn, commonest)[0] for urn in urns]
+    weights = [word_weights(urn, commonest)[0] for urn in urns]
     # One more cell stands for the allocations that do not exist, and stays at zero weight.
     log_c, had = np.full(ways + 1, -np.inf), np.zeros((hands, ways + 1))
     log_c[: _ways(done, hands)] = _add_over_hands(weights, _deals(done, hands))

@@ -8,15 +8,15 @@ from typing import Self
 import numpy as np
 
 from mixalot.core.arrays import Floats, Ints, Track
-from mixalot.core.urn.allocations import Allocations
+from mixalot.core.urn.allocations import Allocations, steps_needed
 from mixalot.core.urn.exact_blend import ExactBlend
-from mixalot.core.urn.fixed_pair import FixedPair
-from mixalot.core.urn.fixed_simplex import (
-    LEAST_QUADRATURE_PRIOR,
-    MAX_QUADRATURE_HANDS,
-    FixedSimplex,
-)
-from mixalot.core.urn.source import Urn, log_evidence
+from mixalot.core.urn.fixed_pair import FixedPair, means_without_each
+from mixalot.core.urn.fixed_simplex import FixedSimplex
+from mixalot.core.urn.source import Urn, is_fixed_pair, log_evidence
+from mixalot.core.urn.three_hands import ThreeHands
+
+_QUICK_STEPS = 100_000_000  # Up to here the finite sum for three hands beats their integral.
+_SHARED_TOKENS = 1_000_000  # Past this, one sum for all the struck words would round too much.
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,15 +29,16 @@ class BlendSum:
     track: Track = iter
 
     @cached_property
-    def floats(self) -> FixedPair | FixedSimplex | Allocations:
-        """The log evidence and each hand's share. Fixed rates allow quadrature, at any length."""
-        if is_fixed_pair(self.urns):
-            return FixedPair(self.urns, self.prior, self.counts[None])
-        hands, fixed = len(self.urns), not any(urn.step for urn in self.urns)
-        least = self.prior.parameters.min()
-        if fixed and hands <= MAX_QUADRATURE_HANDS and least >= LEAST_QUADRATURE_PRIOR:
-            return FixedSimplex(self.urns, self.prior, self.counts)
-        return Allocations(self.urns, self.prior, self.counts, self.track)
+    def floats(self) -> FixedPair | FixedSimplex | ThreeHands | Allocations:
+        """The log evidence and each hand's share, by the quickest sum that applies."""
+        urns, prior, counts = self.urns, self.prior, self.counts
+        if is_fixed_pair(urns):
+            return FixedPair(urns[0].parameters, urns[1].parameters, prior.parameters, counts[None])
+        if len(urns) <= 4 and not any(urn.step for urn in urns):
+            return FixedSimplex(urns, prior, counts)
+        if ThreeHands.applies(urns, prior) and steps_needed(counts, 3) > _QUICK_STEPS:
+            return ThreeHands(urns, prior, counts, self.track)
+        return Allocations(urns, prior, counts, self.track)
 
     @cached_property
     def exact(self) -> ExactBlend:
@@ -51,10 +52,8 @@ class BlendSum:
 
     @property
     def log_evidence(self) -> float:
-        """The log evidence, for any number of hands, and ``-inf`` if they cannot write the text."""
-        if len(self.urns) == 1:
-            return float(self.log_alone[0])
-        return -np.inf if len(unexplained(self.urns, self.counts)) else self.floats.log_evidence
+        """The log evidence, for one hand or more, who between them must hold every word."""
+        return float(self.log_alone[0]) if len(self.urns) == 1 else self.floats.log_evidence
 
     def without_hand(self, hand: int) -> Self:
         """The blend of the other hands."""
@@ -63,15 +62,21 @@ class BlendSum:
             self, urns=tuple(self.urns[h] for h in others), prior=self.prior.take(others)
         )
 
-    def without_word(self, word: int) -> Self:
-        """The blend with a word struck from the text and from every urn."""
-        urns = (Urn(urn.balls[:word] + urn.balls[word + 1 :], urn.step) for urn in self.urns)
-        return type(self)(tuple(urns), self.prior, np.delete(self.counts, word))
+    def means_without_each(self, hand: int, track: Track) -> Floats:
+        """A hand's mean share with each word in turn struck from the text and from every urn.
 
-
-def is_fixed_pair(urns: Sequence[Urn]) -> bool:
-    """Whether `FixedPair` applies, the one sum that takes many texts at once."""
-    return [urn.step for urn in urns] == [0, 0]
+        It is NaN where an urn would be left empty.
+        """
+        if is_fixed_pair(self.urns) and self.counts.sum() <= _SHARED_TOKENS:
+            first = means_without_each(self.urns, self.prior.parameters, self.counts)
+            return 1 - first if hand else first
+        means = np.full(len(self.counts), np.nan)
+        for word in track(range(len(means))):
+            urns = [Urn(urn.balls[:word] + urn.balls[word + 1 :], urn.step) for urn in self.urns]
+            if all(urn.total for urn in urns):
+                rest = BlendSum(tuple(urns), self.prior, np.delete(self.counts, word))
+                means[word] = rest.floats.share(hand).mean
+        return means
 
 
 def log_alone(urns: Sequence[Urn], counts: Ints) -> Floats:
@@ -81,4 +86,6 @@ def log_alone(urns: Sequence[Urn], counts: Ints) -> Floats:
 
 def unexplained(urns: Sequence[Urn], counts: Ints) -> Ints:
     """The positions of the words that occur, and that none of `urns` holds."""
+    if urns[0].parameters.all():
+        return counts[:0]
     return np.flatnonzero((counts > 0) & (sum(urn.parameters for urn in urns) == 0))

@@ -21,10 +21,11 @@ def fit_concentration(counts: Ints, rates: Floats) -> float:
     from scipy.optimize import brentq
 
     tokens = counts.sum(axis=1)
-    rows, words = counts.nonzero()
     # Most cells repeat another text's count of the same word.
-    cells, repeats = np.unique(words + 1j * counts[rows, words], return_counts=True)
-    p, n = rates[cells.real.astype(int)], cells.imag
+    ranked = np.sort(counts.T)
+    starts = np.flatnonzero(np.diff(ranked, prepend=-1))
+    repeats, n = np.diff(starts, append=ranked.size), ranked.ravel()[starts]
+    p, repeats, n = rates[starts[n > 0] // len(counts)], repeats[n > 0], n[n > 0]
 
     def score(log_c: float) -> float:
         c = np.exp(log_c)

@@ -3,20 +3,20 @@
 import itertools
 import math
 import operator
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
 
-from flint import fmpq, fmpq_poly, fmpz, fmpz_poly
+from flint import arb, arb_poly, ctx, fmpq, fmpq_poly, fmpz, fmpz_poly
 from gmpy2 import mpq
 
 from mixalot.core.arrays import Ints
 from mixalot.core.limits import check_exact_size
 from mixalot.core.numerics.integers import balanced_reduce, rising, smallest_first
-from mixalot.core.urn.source import Urn
+from mixalot.core.urn.source import Urn, is_fixed_pair
 
 MAX_EXACT_BLEND_BITS = 2_400_000_000
-MAX_DENSITY_BITS = 1_000_000_000
+_THREADS_FROM = 1000  # Coefficients in the shorter of two factors.
 _SHORT_RUN = 8  # Terms joined one by one, where a tree would cost more in calls than it saves.
 
 
@@ -30,6 +30,7 @@ class ExactBlend:
         self._urns, self._prior, self._counts = urns, prior, counts
         self._tokens = int(counts.sum())
         self._strides = [(self._tokens + 1) ** h for h in range(len(urns) - 1)] + [0]
+        self._length = min((self._tokens + 1) ** (len(urns) - 1), 10**30)
 
     def __reduce__(self) -> tuple[Any, ...]:
         # The polynomial can take hundreds of megabytes, so a pickle leaves it out.
@@ -38,6 +39,13 @@ class ExactBlend:
     def evidence(self) -> mpq:
         """The probability of the text."""
         return self._evidence
+
+    def ball(self) -> arb:
+        """The same in a ball, at FLINT's working precision. No terms cancel: all are positive."""
+        check_exact_size(self._length * (8 * ctx.prec + 2000), MAX_EXACT_BLEND_BITS)
+        coefficients = self._product(self._counts, arb, arb_poly).__getitem__
+        total = self._sum(coefficients, self._prior, range(len(self._urns)), self._tokens, 0)
+        return arb(total / int(rising(self._prior.total, self._prior.step, self._tokens)))
 
     def moment(self, hand: int, order: int) -> mpq:
         """The posterior mean of a hand's share to the power `order`.
@@ -63,7 +71,7 @@ class ExactBlend:
         p, q = fmpz(int(x.numerator)), fmpz(int(x.denominator))
         runs = [(p, q, coefficient * q) for coefficient in integral.numer().coeffs()]
         _, denominator, numerator = balanced_reduce(_join, runs)
-        return _to_mpq(fmpq(numerator, denominator * integral.denom()))
+        return mpq(int(numerator), int(denominator * integral.denom()))
 
     @cached_property
     def _evidence(self) -> mpq:
@@ -71,37 +79,72 @@ class ExactBlend:
 
     @cached_property
     def _coefficients(self) -> fmpz_poly:
-        words = [(v, n) for v, n in enumerate(self._counts.tolist()) if n]
-        bits = sum(
-            n * math.log2(sum(urn.balls[v] + n * urn.step for urn in self._urns)) for v, n in words
-        )
-        length = min((self._tokens + 1) ** (len(self._urns) - 1), 10**30)
-        check_exact_size(length * max(bits, 256), MAX_EXACT_BLEND_BITS)
-        factors = [self._word_polynomial(v, n) for v, n in words]
-        return smallest_first(operator.mul, factors or [fmpz_poly([1])], len)
+        check_exact_size(self._bits(), MAX_EXACT_BLEND_BITS)
+        return self._product(self._counts, fmpz, fmpz_poly)  # type: ignore[no-any-return]
 
-    def _word_polynomial(self, word: int, count: int) -> fmpz_poly:
+    @cached_property
+    def _square(self) -> fmpz_poly:
+        """The polynomial of two fixed hands, less a token of each word whose count is odd."""
+        check_exact_size(self._bits() / 2, MAX_EXACT_BLEND_BITS)
+        root = self._product(self._counts // 2, fmpz, fmpz_poly)
+        return _times(root, root)  # type: ignore[no-any-return]
+
+    def _bits(self) -> float:
+        """A bound on the size of the polynomial."""
+        bits = sum(
+            n * math.log2(sum(urn.balls[v] + n * urn.step for urn in self._urns))
+            for v, n in enumerate(self._counts.tolist())
+            if n
+        )
+        return float(self._length * max(bits, 256))
+
+    def _product(self, counts: Ints, number: Any, polynomial: Any) -> Any:
+        """Multiply the words' polynomials, whose coefficients are integers or balls."""
+        words = enumerate(counts.tolist())
+        factors = [self._word_polynomial(v, n, number, polynomial) for v, n in words if n]
+        return smallest_first(_times, factors or [polynomial([1])], len)
+
+    def _word_polynomial(self, word: int, count: int, number: Any, polynomial: Any) -> Any:
         """Sum over the ways to deal the `count` tokens of `word` to the hands."""
-        if len(self._urns) == 2 and not any(urn.step for urn in self._urns):
-            return fmpz_poly([urn.balls[word] for urn in reversed(self._urns)]) ** count
-        weights = [_running_products(urn.balls[word], urn.step, count) for urn in self._urns]
-        deals = [(0, count, fmpz(1))]  # The power so far, the tokens left, the coefficient.
+        if is_fixed_pair(self._urns):
+            return polynomial([urn.balls[word] for urn in reversed(self._urns)]) ** count
+        weights = [_running(urn.balls[word], urn.step, count, number) for urn in self._urns]
+        deals = [(0, count, number(1))]  # The power so far, the tokens left, the coefficient.
         for weight, stride in zip(weights[:-1], self._strides, strict=False):
             deals = [
-                (power + j * stride, left - j, coefficient * fmpz.bin_uiui(left, j) * weight[j])
+                (power + j * stride, left - j, coefficient * number.bin_uiui(left, j) * weight[j])
                 for power, left, coefficient in deals
                 for j in range(left + 1)
             ]
-        polynomial = fmpz_poly()
+        total = polynomial()
         for power, left, coefficient in reversed(deals):
-            polynomial[power] = coefficient * weights[-1][left]
-        return polynomial
+            total[power] = coefficient * weights[-1][left]
+        return total
 
     def _evidence_under(self, prior: Urn) -> mpq:
-        total = self._sum(prior, range(len(self._urns)), self._tokens, 0)
-        return _to_mpq(total) / rising(prior.total, prior.step, self._tokens)
+        odd = int((self._counts % 2).sum())
+        if is_fixed_pair(self._urns) and 20 * odd <= self._tokens:
+            # A square takes about half the time and memory of a product. The few tokens left over
+            # are dealt last: with m tokens to the first hand, they weigh a polynomial in m.
+            square, even = self._square, self._tokens - odd
+            last = self._product(self._counts % 2, fmpz, fmpz_poly)
+            (a, b), step, (first, second) = prior.balls, prior.step, self._urns
+            weight, others = fmpz_poly([last[odd]]), fmpz_poly([1])
+            for j in reversed(range(odd)):
+                others *= fmpz_poly([b + (self._tokens - 1 - j) * step, -step])
+                weight = weight * fmpz_poly([a + j * step, step]) * second.total
+                others *= first.total
+                weight += others * last[j]
+            total = self._sum(lambda m: square[m] * weight(m), prior, [0, 1], even, 0)
+            total /= fmpz(first.total * second.total) ** odd
+        else:
+            hands = range(len(self._urns))
+            total = self._sum(self._coefficients.__getitem__, prior, hands, self._tokens, 0)
+        return mpq(int(total.p), int(total.q)) / rising(prior.total, prior.step, self._tokens)
 
-    def _sum(self, prior: Urn, hands: Sequence[int], tokens: int, power: int) -> fmpq:
+    def _sum(
+        self, c: Callable[[int], Any], prior: Urn, hands: Sequence[int], tokens: int, power: int
+    ) -> Any:
         """Sum ``c_m prod_h prior_h(m_h) / norm_h(m_h)`` over the ways that `hands` share `tokens`.
 
         The other hands have had theirs, which brought the power to `power`.
@@ -118,26 +161,25 @@ class ExactBlend:
             total = fmpq(0)
             for m in reversed(range(tokens + 1)):
                 total *= fmpq(*growth(first, m))
-                total += self._sum(prior, rest, tokens - m, power + m * stride)
+                total += self._sum(c, prior, rest, tokens - m, power + m * stride)
             return total
         # Between two hands, neighbouring terms differ by a small ratio: binary splitting.
         second = rest[0]
         power += tokens * self._strides[second]
         stride -= self._strides[second]
-        coefficients = self._coefficients
-        runs = [(fmpz(1), fmpz(1), coefficients[power])]
+        runs = [(fmpz(1), fmpz(1), c(power))]
         for start in range(0, tokens, _SHORT_RUN):
             p, q, t = 1, 1, fmpz(0)
             for m in range(start, min(start + _SHORT_RUN, tokens)):
                 up, down = growth(first, m)
                 other_up, other_down = growth(second, tokens - 1 - m)
                 p, q = p * up * other_down, q * down * other_up
-                t = t * (down * other_up) + coefficients[power + (m + 1) * stride] * p
+                t = t * (down * other_up) + c(power + (m + 1) * stride) * p
             runs.append((fmpz(p), fmpz(q), t))
         numerator = balanced_reduce(_join, runs)[2]
         # The denominators, with the weight of the first term, come to the two full normalisers.
         norms = (rising(self._urns[h].total, self._urns[h].step, tokens) for h in hands)
-        return fmpq(numerator, fmpz(int(math.prod(norms))))
+        return numerator / fmpq(int(math.prod(norms)))
 
     def _density(self, hand: int) -> fmpq_poly:
         """Expand ``sum_m d_m w^(a + m - 1) (1 - w)^(b + N - m - 1)`` and normalise it."""
@@ -152,7 +194,7 @@ class ExactBlend:
             )
         degree = tokens + a + b
         bits = degree + sum(own.bits(tokens) for own in self._urns)
-        check_exact_size(degree * bits, MAX_DENSITY_BITS)
+        check_exact_size(2 * degree * bits, MAX_EXACT_BLEND_BITS)  # The shift holds a second copy.
         own_norms = _remaining_products(urn.total, urn.step, tokens)
         stride = self._strides[hand]
         # Each d_m is multiplied by the full normalisers, which spares two hands any fraction.
@@ -163,10 +205,9 @@ class ExactBlend:
             powers = (m * stride + (tokens - m) * other_stride for m in range(tokens + 1))
             rest = [self._coefficients[p] * norm for p, norm in zip(powers, norms, strict=True)]
         else:
-            weights = _running_products(other_balls, prior.step, tokens)[::-1]
-            rest = [
-                self._sum(prior, others, tokens - m, m * stride) / w for m, w in enumerate(weights)
-            ]
+            weights = enumerate(_running(other_balls, prior.step, tokens)[::-1])
+            c = self._coefficients.__getitem__
+            rest = [self._sum(c, prior, others, tokens - m, m * stride) / w for m, w in weights]
         d = [term * norm for term, norm in zip(rest, own_norms, strict=True)]
         # With y = 1/w - 1 the sum is w^N times a polynomial in y, so it takes one Taylor shift.
         shifted = fmpq_poly([0] * (b - 1) + d[::-1]).numer()(fmpz_poly([-1, 1]))
@@ -179,15 +220,25 @@ def _join(left: tuple[fmpz, fmpz, fmpz], right: tuple[fmpz, fmpz, fmpz]) -> tupl
     return left[0] * right[0], left[1] * right[1], left[2] * right[1] + left[0] * right[2]
 
 
-def _running_products(start: int, step: int, length: int) -> list[fmpz]:
+def _times(x: Any, y: Any) -> Any:
+    """Multiply polynomials, long ones on every core."""
+    if min(len(x), len(y)) < _THREADS_FROM:
+        return x * y
+    from joblib import cpu_count
+
+    before, ctx.threads = ctx.threads, min(cpu_count(), 8)
+    try:
+        return x * y
+    finally:
+        ctx.threads = before
+
+
+def _running(start: int, step: int, length: int, number: Any = fmpz) -> list[Any]:
+    """The products ``start (start + step) ...`` of from 0 to `length` factors."""
     factors = (start + i * step for i in range(length))
-    return list(itertools.accumulate(factors, operator.mul, initial=fmpz(1)))
+    return list(itertools.accumulate(factors, operator.mul, initial=number(1)))
 
 
 def _remaining_products(start: int, step: int, length: int) -> list[fmpz]:
-    """What each of the `_running_products` lacks of the last."""
-    return _running_products(start + (length - 1) * step, -step, length)[::-1]
-
-
-def _to_mpq(value: fmpq) -> mpq:
-    return mpq(int(value.p), int(value.q))
+    """What each of the `_running` products lacks of the last."""
+    return _running(start + (length - 1) * step, -step, length)[::-1]

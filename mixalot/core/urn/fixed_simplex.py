@@ -9,19 +9,15 @@ import numpy as np
 from scipy.special import xlogy
 
 from mixalot.core.arrays import Floats, Ints, log_domain
-from mixalot.core.limits import check_limit
+from mixalot.core.limits import check_memory
 from mixalot.core.numerics.distributions import Distribution
 from mixalot.core.numerics.jacobi import JacobiSeries, gauss_rule
 from mixalot.core.numerics.special import log_beta, log_sum_exp, normalised
 from mixalot.core.urn.source import Urn
 
-MAX_QUADRATURE_HANDS = 4
-MAX_QUADRATURE_TOKENS = 200_000
-MAX_QUADRATURE_NODES = 5_000_000
-# A weaker prior puts a node so near to 0 or 1 that rounding decides the likelihood there.
-LEAST_QUADRATURE_PRIOR = 1e-4
 _NEGLIGIBLE = 34.0  # Nats below the whole integral.
 _GROWTH = 1.3
+_REMEDY = "Blend two, merge profiles that are nearly the same, or take part of the text."
 # These shape only the first rule, and so the speed.
 _PEAK_STEPS, _LEAST_NODES, _NODES_PER_ROOT = 50, 6, 3.0
 
@@ -40,16 +36,11 @@ class FixedSimplex:
     def __init__(self, urns: Sequence[Urn], prior: Urn, counts: Ints) -> None:
         self._arguments = urns, prior, counts
         # The whole part of the prior acts as a word that only its hand writes. Left in the Gauss
-        # rule, a strong prior would draw the nodes away from the posterior. A half or more stays,
-        # lest the rest be a very weak prior.
-        whole = np.array([max(2 * b - prior.step, 0) // (2 * prior.step) for b in prior.balls])
+        # rule, a strong prior would draw the nodes away from the posterior.
+        whole = np.ceil(prior.parameters).astype(np.int64) - 1
         rest = prior.parameters - whole
         rates = np.hstack([[urn.parameters for urn in urns], np.eye(len(urns))])
         powers = np.concatenate([counts, whole])
-        what = f"tokens in a blend of {len(urns)} fixed profiles"
-        check_limit(
-            powers.sum(), MAX_QUADRATURE_TOKENS, what, "Blend two, or take part of the text."
-        )
         highest = rates.max(axis=0)
         rates = rates[:, powers > 0] / highest[powers > 0]
         self._powers = powers[powers > 0].astype(float)
@@ -59,6 +50,7 @@ class FixedSimplex:
         exact, previous = int(powers.sum()) // 2 + 2, np.array(np.inf)
         while True:
             self._sizes = np.minimum(sizes, exact).tolist()
+            check_memory(16 * max(self._sizes) ** 2, "a rule for a share's density", _REMEDY)
             _, shares, logs = self._nodes(self._sizes)
             masses, shares = normalised(logs), shares[:, np.argsort(order)]
             self.means: Floats = masses @ shares
@@ -101,7 +93,7 @@ class FixedSimplex:
         last = np.array(sizes) - 1
 
         def sticks(indices: Ints) -> list[Floats]:
-            return [nodes[indices[:, axis]] for axis, (nodes, _) in enumerate(rules)]
+            return [nodes[:, indices[:, axis]] for axis, (nodes, _) in enumerate(rules)]
 
         def log_weights(indices: Ints, weights: Sequence[Floats]) -> Floats:
             return np.asarray(sum(np.log(w)[indices[:, axis]] for axis, w in enumerate(weights)))
@@ -109,12 +101,7 @@ class FixedSimplex:
         node_weights = [weights for _, weights in rules]
         boxes = np.zeros((1, len(sizes)), dtype=np.int64)
         for level in reversed(range(int(last.max()).bit_length())):
-            check_limit(
-                len(boxes) * len(corners),
-                MAX_QUADRATURE_NODES,
-                "nodes in the integral over shares",
-                "Some profiles are nearly the same: merge them, or take part of the text.",
-            )
+            check_memory(25 * len(boxes) * len(corners), "the integral over shares", _REMEDY)
             boxes = (2 * boxes[:, None] + corners).reshape(-1, len(sizes))
             boxes = boxes[(boxes << level <= last).all(axis=1)]
             low, high = boxes << level, np.minimum(((boxes + 1) << level) - 1, last)
@@ -128,7 +115,7 @@ class FixedSimplex:
                 for h, ends in reversed(
                     list(enumerate(zip(sticks(low), sticks(high), strict=True)))
                 ):
-                    top = top + np.maximum(*(end * (gradient[:, h] - top) for end in ends))
+                    top = top + np.maximum(*(end[0] * (gradient[:, h] - top) for end in ends))
                 box_weights = [
                     np.add.reduceat(w, range(0, len(w), 1 << level)) for w in node_weights
                 ]
@@ -184,9 +171,9 @@ def _stick_betas(alpha: Floats) -> Floats:
 
 
 def _shares(sticks: Sequence[Floats]) -> Floats:
-    shares = np.ones((len(sticks) + 1, len(sticks[0])))
+    shares = np.ones((len(sticks) + 1, sticks[0].shape[1]))
     for hand, stick in enumerate(sticks):
-        shares[hand], shares[hand + 1] = shares[hand] * stick, shares[hand] * (1 - stick)
+        shares[hand : hand + 2] = shares[hand] * stick
     return shares.T
 
 

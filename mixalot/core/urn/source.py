@@ -1,13 +1,13 @@
 """One source of tokens, as a Pólya urn, and the evidence for counts drawn from it."""
 
 import math
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
+from flint import arb
 from gmpy2 import mpq
 
 from mixalot.core.arrays import Floats, Ints, log_domain
@@ -73,28 +73,32 @@ class Urn:
         return tokens * math.log2(self.total + tokens * self.step + 1)
 
 
+def is_fixed_pair(urns: Sequence[Urn]) -> bool:
+    """Whether there are two hands, both with fixed rates: the blend with the quickest sums."""
+    return [urn.step for urn in urns] == [0, 0]
+
+
 @log_domain
 def log_evidence(urn: Urn, counts: Ints) -> Floats:
     r"""Compute :math:`\log [\prod_v (a_v)_{U_v} / (\sum a)_N]` for each row of `counts`."""
     a = urn.parameters
     present = a > 0
     a = np.where(present, a, 1.0)
+    if not urn.step:
+        logs, top = np.log(a), urn.parameters.argmax()
+        logs[top] = -math.log1p((urn.total - urn.balls[top]) / urn.balls[top])  # It may be near 0.
+        return np.where(counts @ ~present, -np.inf, (counts * logs).sum(axis=1))
     # The commonest word is taken with the normaliser: apart they cancel when it fills the text.
     top = counts.argmax(axis=1)
     rows = np.arange(len(counts))
     a_top, n_top, n = a[top], counts[rows, top], counts.sum(axis=1)
-    a_rest = np.array([(urn.total - urn.balls[v]) / urn.scale for v in top])
-    if urn.step == 0:
-        terms: Floats = np.log(a) * counts
-        terms[rows, top] = -n_top * np.log1p(a_rest / a_top)
-    else:
-        terms = log_rising(a, counts)
-        a_all = urn.total / urn.step
-        direct = terms[rows, top] - log_rising(a_all, n_top)
-        crossed = log_rising(a_top, a_rest) - log_rising(a_top + n_top, a_rest)
-        terms[rows, top] = np.where(a_rest < n_top, crossed, direct)
-        terms[rows, top] -= log_rising(a_all + n_top, n - n_top)
-    return np.where(counts[:, ~present].any(axis=1), -np.inf, terms.sum(axis=1))
+    a_rest = np.array([(urn.total - urn.balls[v]) / urn.step for v in top])
+    terms, a_all = log_rising(a, counts), urn.total / urn.step
+    direct = terms[rows, top] - log_rising(a_all, n_top)
+    crossed = log_rising(a_top, a_rest) - log_rising(a_top + n_top, a_rest)
+    terms[rows, top] = np.where(a_rest < n_top, crossed, direct)
+    terms[rows, top] -= log_rising(a_all + n_top, n - n_top)
+    return np.where(counts @ ~present, -np.inf, terms.sum(axis=1))
 
 
 @log_domain
@@ -124,18 +128,11 @@ def exact_evidence(urn: Urn, counts: Ints) -> mpq:
     return mpq(product(weights), rising(urn.total, urn.step, tokens))
 
 
-def precise_evidence(urn: Urn, counts: Ints, digits: int) -> Any:
-    """Compute the evidence as an ``mpmath.mpf`` of `digits` digits, at any number of tokens."""
-    import mpmath
+def ball_evidence(urn: Urn, counts: Ints) -> arb:
+    """Enclose the evidence in a ball at FLINT's working precision, at any number of tokens."""
 
-    def weight(balls: int, n: int) -> Any:
-        a = mpmath.mpf(balls) / urn.scale
-        return mpmath.rf(a, n) if urn.step else a**n
+    def weight(balls: int, n: int) -> arb:
+        return (arb(balls) / urn.step).rising(n) if urn.step else arb(balls) ** n
 
-    tokens = int(counts.sum())
-    # A power or rising factorial magnifies the rounding of its base by about its length.
-    with mpmath.workdps(digits + 20 + len(str(tokens + urn.total // urn.scale))):
-        alike = Counter(zip(urn.balls, counts.tolist(), strict=True))
-        value = mpmath.fprod(weight(*word) ** times for word, times in alike.items())
-        value /= weight(urn.total, tokens)
-    return mpmath.mpf(value, dps=digits)
+    weights = (weight(b, n) for b, n in zip(urn.balls, counts.tolist(), strict=True) if n)
+    return math.prod(weights, start=1 / weight(urn.total, int(counts.sum())))

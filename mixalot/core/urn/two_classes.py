@@ -25,11 +25,9 @@ from numpy.typing import NDArray
 from scipy.special import gammaln, roots_legendre
 
 from mixalot.core.arrays import Floats, Ints, log_domain
-from mixalot.core.limits import check_exact_size, check_limit
+from mixalot.core.limits import check_exact_size, check_limit, check_memory
 from mixalot.core.numerics.integers import log_ratio, product
 
-MAX_OBSERVATIONS = 5000
-MAX_CLASS_MARGINS = 30_000_000
 MAX_CLASS_PRODUCTS = 500_000_000_000
 MAX_EXACT_CLASS_BITS = 2_000_000_000
 
@@ -43,9 +41,8 @@ _REMEDY = "Merge some rows or columns, or use fewer observations."
 def log_terms(table: Ints) -> Floats:
     """Compute the log evidence that comes from each number of observations in the first class."""
     n = int(table.sum())
-    check_limit(n, MAX_OBSERVATIONS, "observations", "Use a random sample of them.")
     cells = _arranged(table)
-    check_limit(_states(cells), MAX_CLASS_MARGINS, "combinations of class margins", _REMEDY)
+    check_memory(4 * _states(cells), "the sum over the classes' margins", _REMEDY)
     if n > _FLOAT_OBSERVATIONS:
         check_limit(_bits(cells), MAX_EXACT_CLASS_BITS, "bits of polynomial (estimated)", _REMEDY)
         return np.array([log_ratio(z.numerator, z.denominator) for z in _exact_terms(table)])
@@ -163,5 +160,7 @@ def _multiplications(cells: Ints) -> float:
 
 
 def _bits(cells: Ints) -> float:
-    # The denominators have about log2(e) bits an observation; each integer has its overhead.
-    return _states(cells) * (1.5 * float(cells.sum()) + 300)
+    # The denominators have about log2(e) bits an observation; each integer has its overhead. Each
+    # size of the first class then takes a few products of factorials.
+    n = float(cells.sum())
+    return max(_states(cells) * (1.5 * n + 300), 6 * n**2 * math.log2(n))

@@ -14,7 +14,7 @@ A, B = Urn((30, 10, 20), 0), Urn((2, 30, 28), 0)
 def test_two_pairs_of_twins_on_a_long_text_agree_with_the_blend_of_two(counts):
     counts = np.array(counts)
     four = FixedSimplex([A, B, A, B], Urn((1, 2, 3, 5), 2), counts)
-    two = FixedPair([A, B], Urn((4, 7), 2), counts[None])
+    two = FixedPair(A.parameters, B.parameters, np.array([2, 3.5]), counts[None])
     assert four.log_evidence == pytest.approx(two.log_evidence, rel=1e-12)
     # Twins divide their joint share as the prior does.
     first = two.share(0).mean
