@@ -174,7 +174,7 @@ def scores(
 ) -> pd.DataFrame:
     """Blend the `rows` of `texts` into the columns of `share_table`. Shares need `levels`."""
     # Only a fixed pair takes many texts at a time, and fewer if each has rates of its own.
-    cells = 10 * texts.shape[1] if refit else max(texts.shape[1], 300)
+    cells = max(texts.shape[1] * (30 if refit else 1), 300)
     size = 1 + _BATCH_CELLS // cells if is_fixed_pair(urns) else 1
     batches = [(rows[i : i + size], texts[rows[i : i + size]]) for i in range(0, len(rows), size)]
     numbers = mapped(

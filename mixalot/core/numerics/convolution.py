@@ -7,7 +7,8 @@ so each one is computed to full relative precision. That rules out the FFT.
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from mixalot.core.arrays import Floats, log_domain
+from mixalot.core.arrays import Floats, Ints, log_domain
+from mixalot.core.numerics.integers import smallest_first
 from mixalot.core.numerics.special import log_sum_exp
 
 # A run of coefficients is computed in one piece if it lies within _DEPTH nats of its largest term.
@@ -15,6 +16,34 @@ from mixalot.core.numerics.special import log_sum_exp
 _DEPTH = 300.0
 _MARGIN = 50.0
 _BLOCK = 64
+
+
+def powers_within(lengths: Ints) -> Ints:
+    """The power of each coefficient, for polynomials of these `lengths` laid end to end."""
+    return np.arange(lengths.sum()) - np.repeat(lengths.cumsum() - lengths, lengths)
+
+
+@log_domain
+def log_product(logs: Floats, lengths: Ints) -> Floats:
+    """Multiply polynomials laid end to end: as plain floats while they fit, and then as logs."""
+    ends = lengths.cumsum()
+    starts = ends - lengths
+    slope = (logs[ends - 1] - logs[starts]).sum() / max(len(logs) - len(lengths), 1)
+    logs = logs - slope * powers_within(lengths)
+    peaks = np.maximum.reduceat(logs, starts)
+    logs -= peaks.repeat(lengths)
+    spans = np.log(lengths) - np.minimum.reduceat(logs, starts)
+    values, factors, run, room = np.exp(logs), [], np.ones(1), 2 * _DEPTH
+    for start, end, span in zip(starts.tolist(), ends.tolist(), spans.tolist(), strict=True):
+        if span > room:
+            if span > _DEPTH:
+                factors.append(logs[start:end])
+                continue
+            factors.append(np.log(run))
+            run, room = np.ones(1), 2 * _DEPTH
+        run, room = np.convolve(run, values[start:end]), room - span
+    product = smallest_first(log_convolve, [*factors, np.log(run)], len)
+    return np.asarray(product + (slope * np.arange(len(product)) + peaks.sum()))
 
 
 @log_domain

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mixalot.core.arrays import Floats, Ints, log_domain
+from mixalot.core.numerics.convolution import powers_within
 from mixalot.core.numerics.special import log_rising
 
 # From here on the first term of Stirling's remainder gives it to 1e-14.
@@ -32,7 +33,5 @@ def rising_table(
     values, kind = np.unique(alpha, return_inverse=True)
     lengths = np.zeros(len(values), dtype=np.int64)
     np.maximum.at(lengths, kind, most + 1)
-    starts = np.cumsum(lengths) - lengths
-    steps = np.arange(lengths.sum()) - np.repeat(starts, lengths)
     bases = values if len(values) == 1 else np.repeat(values, lengths)
-    return rising(bases, steps), starts[kind]
+    return rising(bases, powers_within(lengths)), (lengths.cumsum() - lengths)[kind]

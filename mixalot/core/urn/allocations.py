@@ -9,9 +9,8 @@ from scipy.special import gammaln, xlogy
 
 from mixalot.core.arrays import Floats, Ints, Track, log_domain
 from mixalot.core.limits import check_limit, check_memory
-from mixalot.core.numerics.convolution import log_convolve
+from mixalot.core.numerics.convolution import log_product, powers_within
 from mixalot.core.numerics.distributions import BetaMixture
-from mixalot.core.numerics.integers import smallest_first
 from mixalot.core.numerics.special import log_rising, log_sum_exp
 from mixalot.core.urn.source import Urn
 
@@ -43,7 +42,8 @@ class Allocations:
         _check_size(counts, len(urns))
         self._dealt = _deals(tokens, len(urns))
         if len(urns) == 2:
-            log_c = pair_coefficients(*(word_weights(urn, counts) for urn in urns))[::-1]
+            first, second = (word_weights(urn, counts) for urn in urns)
+            log_c = pair_coefficients(first, second, counts)[::-1]
         else:
             log_c = _coefficients(urns, counts, self._dealt, track)
         factors = [hand_weights(*hand, tokens) for hand in zip(urns, self._prior, strict=True)]
@@ -89,35 +89,26 @@ def hand_weights(urn: Urn, alpha: float, tokens: int) -> Floats:
     return log_rising(alpha, m) - (log_rising(urn.total / urn.step, m) if urn.step else 0.0)
 
 
-def word_weights(urn: Urn, counts: Ints) -> list[Floats]:
-    """For each word that occurs, ``log(W(j) / j!)`` for ``j`` from 0 to its count."""
-    words = np.flatnonzero(counts)
-    lengths = counts[words] + 1
-    ends = lengths.cumsum()
-    j = np.arange(lengths.sum()) - np.repeat(ends - lengths, lengths)
-    a = np.repeat(urn.parameters[words], lengths)
+def word_weights(urn: Urn, counts: Ints) -> Floats:
+    """For each word that occurs in turn, ``log(W(j) / j!)`` for ``j`` from 0 to its count."""
+    lengths = counts[counts > 0] + 1
+    j, a = powers_within(lengths), urn.parameters[counts > 0].repeat(lengths)
     logs = np.asarray(xlogy(j, a), dtype=float)
     if urn.step:
         logs[a > 0] = log_rising(a[a > 0], j[a > 0])
-    logs -= gammaln(j + 1)
-    return [logs[end - n : end] for end, n in zip(ends.tolist(), lengths.tolist(), strict=True)]
+    return np.asarray(logs - gammaln(j + 1))
 
 
-def pair_coefficients(firsts: Sequence[Floats], seconds: Sequence[Floats]) -> Floats:
-    """Multiply the words' polynomials in the first hand's tokens, given each hand's weights."""
-    factors, lowest_power = [], 0
-    for first, second in zip(firsts, seconds, strict=True):
-        factor = first + second[::-1]
-        # A word that one hand never writes leaves a single term.
-        if factor[0] == -np.inf:
-            factor, lowest_power = factor[-1:], lowest_power + len(factor) - 1
-        elif factor[-1] == -np.inf:
-            factor = factor[:1]
-        factors.append(factor)
-    product = smallest_first(log_convolve, factors or [np.zeros(1)], len)
-    log_c = np.full(sum(map(len, firsts)) - len(firsts) + 1, -np.inf)
-    log_c[lowest_power : lowest_power + len(product)] = product
-    return log_c
+def pair_coefficients(first: Floats, second: Floats, counts: Ints) -> Floats:
+    """Multiply the words' polynomials in the first hand's tokens, from two `word_weights`."""
+    sizes = counts[counts > 0]
+    ends = (sizes + 1).cumsum() - 1
+    logs = first + second[ends.repeat(sizes + 1) - powers_within(sizes + 1)]
+    # A word that one hand never writes leaves a single term.
+    only_first, only_second = np.isinf(logs[[ends - sizes, ends]])
+    product = log_product(logs[np.isfinite(logs)], np.where(only_first | only_second, 1, sizes + 1))
+    absent = sizes[only_first].sum(), sizes[only_second].sum()
+    return np.pad(product, absent, constant_values=-np.inf)
 
 
 def _coefficients(urns: Sequence[Urn], counts: Ints, dealt: Ints, track: Track) -> Floats:
@@ -132,7 +123,7 @@ def _coefficients(urns: Sequence[Urn], counts: Ints, dealt: Ints, track: Track) 
         return np.zeros(1)
     done = int(counts[words[0]])
     commonest = np.where(np.arange(len(counts)) == words[0], counts, 0)
-    weights = [word_weights(urn, commonest)[0] for urn in urns]
+    weights = [word_weights(urn, commonest) for urn in urns]
     # One more cell stands for the allocations that do not exist, and stays at zero weight.
     log_c, had = np.full(ways + 1, -np.inf), np.zeros((hands, ways + 1))
     log_c[: _ways(done, hands)] = _add_over_hands(weights, _deals(done, hands))

@@ -191,11 +191,13 @@ def _word_rises(p: Floats, q: Floats, t: float, steps: Floats) -> Floats:
     ends = t + steps
     moves = expit(np.maximum(t, ends)) * expit(-np.minimum(t, ends))
     moves *= np.copysign(np.expm1(-np.abs(steps)), steps)
-    change = (p - q).reshape(-1, 1) * moves
-    rises = np.column_stack([p.ravel(), q.ravel()]) @ expit(np.array([ends, -ends]))
-    np.minimum((p * expit(t) + q * expit(-t)).reshape(-1, 1), rises, out=rises)
-    np.log1p(np.abs(np.divide(change, rises, out=rises), out=rises), out=rises)
-    return np.copysign(rises, change, out=rises).reshape(*p.shape, len(steps))
+    before = (p * expit(t) + q * expit(-t))[..., None]
+    rises = (p - q)[..., None] / before * moves
+    if rises.min(initial=0) > -0.95:
+        return np.log1p(rises, out=rises)
+    # A rate that falls far is measured from where it ends.
+    after = np.stack([p, q], axis=-1) @ expit(np.array([ends, -ends]))
+    return np.copysign(np.log1p(np.abs(rises) * np.maximum(before / after, 1)), rises)
 
 
 def _share_rises(t: float, steps: Floats) -> Floats:

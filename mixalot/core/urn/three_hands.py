@@ -77,7 +77,7 @@ class ThreeHands:
                 totals = _merged_totals(log_y, unit, alpha, c - alpha, tokens)
                 totals += np.log(scale * np.cosh(u))[:, None]
                 for merged, total in zip(_merged_words(others, log_y, counts), totals, strict=True):
-                    yield pair_coefficients(words, merged) + own + total[::-1]
+                    yield pair_coefficients(words, merged, counts) + own + total[::-1]
 
         step = 0.25
         low, high = np.arcsinh((40 / np.minimum(alpha, 1) + 20) / scale)
@@ -103,7 +103,7 @@ def _concentrations(urns: Sequence[Urn]) -> Floats:
     return np.array([urn.total / urn.step if urn.step else _FIXED for urn in urns])
 
 
-def _merged_words(urns: Sequence[Urn], log_y: Floats, counts: Ints) -> Iterator[list[Floats]]:
+def _merged_words(urns: Sequence[Urn], log_y: Floats, counts: Ints) -> Floats:
     """Give `word_weights` for two hands as one, at each row of `log_y`, a token at a time."""
     sizes = counts[counts > 0]
     starts = (sizes + 1).cumsum() - (sizes + 1)
@@ -117,7 +117,7 @@ def _merged_words(urns: Sequence[Urn], log_y: Floats, counts: Ints) -> Iterator[
         total, cells = parts.sum(axis=1), starts[left] + nth
         logs[:, cells] = logs[:, cells - 1] + np.log(total / nth)
         had[..., left] = nth * drawn * parts / np.where(total, total, 1)[:, None]
-    return (np.split(row, starts[1:]) for row in logs)
+    return logs
 
 
 def _merged_totals(log_y: Floats, unit: Floats, alpha: Floats, beta: Floats, tokens: int) -> Floats:
