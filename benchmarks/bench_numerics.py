@@ -1,4 +1,4 @@
-"""Floats against exact values, and against plain slow sums where there are none, at random.
+"""The urn models' floats against exact values, or plain slow sums where there are none, at random.
 
     python -m benchmarks.bench_numerics [seconds] [seed]
 
@@ -19,8 +19,11 @@ import numpy as np
 
 import mixalot as mx
 from benchmarks import plain_sums as plain
-from benchmarks.harness import show
+from benchmarks.speed import save
 from mixalot.core.urn.allocations import Allocations
+from mixalot.core.urn.blends import BlendSum
+from mixalot.core.urn.three_hands import ThreeHands
+from mixalot.models.blending import share_prior
 
 LEVELS = np.array([0.001, 0.05, 0.5, 0.95])
 USUAL = [Fraction(x) for x in ["0.01", "0.1", "1/3", "0.5", "1", "2.5", "19.9", "20", "300"]]
@@ -153,11 +156,31 @@ def check_quadrature(hands, tokens, rng):
     yield from same_blend(found, hand, summed.log_evidence, summed.share(hand))
 
 
+def check_three_hands(rng):
+    """The integral that long texts take, on texts short enough for the finite sum."""
+    total = None
+    while total is None or not ThreeHands.applies(total.urns, total.prior):
+        counts, profiles, prior = blend_input(rng, 3, False, (5, 500))
+        total = (found := mx.blend(counts, profiles, prior=prior))._sum
+    integral, hand = ThreeHands(total.urns, total.prior, counts, iter), rng.integers(3)
+    yield from same_blend(found, hand, integral.log_evidence, integral.share(hand))
+
+
+def check_influence(rng):
+    counts, profiles, prior = blend_input(rng, 2, True, (1, 1e6))
+    without = mx.blend(counts, profiles, prior=prior).share(0).influence().to_frame()["without"]
+    urns = [profile._source for profile in profiles.values()]
+    for word in {without.index[0], counts.argmax(), rng.integers(len(counts))}:
+        rest = tuple(urn.take(np.delete(range(len(counts)), word)) for urn in urns)
+        if all(urn.total for urn in rest):
+            again = BlendSum(rest, share_prior(prior, [0, 1]), np.delete(counts, word))
+            yield summary_error(without[word], again.floats.share(0).mean)
+
+
 def check_split_hand(rng):
     """Hands with the same rates act as one, so a long text of three or four has a known answer."""
     counts, profiles, prior = blend_input(rng, 2, True, (100, 10_000))
     copies = pick(rng, 2, 2, 3)
-    prior = [max(a, Fraction(1, 10_000)) for a in prior]  # The least that quadrature takes.
     split = {hand: profiles[min(hand, 1)] for hand in range(copies + 1)}
     found = mx.blend(counts, split, prior=[prior[0]] + [prior[1]] * copies)
     two = mx.blend(counts, profiles, prior=[prior[0], prior[1] * copies])
@@ -184,27 +207,18 @@ def check_exact_segments(rng):
     yield summary_error(found.n_segments, [float(evidence.exact() / total) for evidence in each])
 
 
-def check_segments(model, rng):
+def check_segments(rng):
     units = size(rng, 2, 300) if rng.random() < 0.99 else pick(rng, 2000, 2001)
     counts = used_table(rng, units, 300 if units < 150 else 20, size(rng, 10, 1e6))
     alpha, shortest = parameters(rng, counts.shape[1]), pick(rng, 1, 1, 2)
     options = {"max_segments": size(rng, 2, 8), "min_length": shortest, "progress": False}
-    found = mx.segment(counts, alpha=alpha, model=model, **options)
+    found = mx.segment(counts, alpha=alpha, model="independent", **options)
     scores = np.full((units + 1, units + 1), -np.inf, dtype=plain.WIDE)
     with oracle():
-        rows, score = counts, plain.urn_scorer(counts, alpha)
-        if model == "overdispersed":
-            fitted = found._sums.scores
-            scatter = fitted.scatter
-            rows = np.c_[scatter.tokens, scatter.residuals @ scatter.whitening]
-
-            def score(sums):
-                return fitted._score((sums[:, 1:] ** 2).sum(1), sums[:, 0])
-
+        score = plain.urn_scorer(counts, alpha)
         for i in range(units):
-            scores[i, i + shortest :] = score(rows[i:].cumsum(axis=0))[shortest - 1 :]
+            scores[i, i + shortest :] = score(counts[i:].cumsum(axis=0))[shortest - 1 :]
         logs, cuts = plain.segments(scores, len(found.n_segments))
-        logs += found._sums.scores.log_by_number(len(logs))
         chances = np.exp(logs - plain.log_total(logs))
         boundaries = chances @ cuts
     yield log_error(found.log10_evidence * np.log(10), logs)
@@ -224,18 +238,14 @@ def check_exact_groups(rng):
     yield log_error(found.log, log_of(found.exact()))
 
 
-def check_groups(model, rng):
+def check_groups(rng):
     counts = used_table(rng, size(rng, 2, 9), 3000, size(rng, 10, 1e6))
     alpha, prior = parameters(rng, counts.shape[1]), group_prior(rng)
-    found = mx.group(counts, alpha=alpha, model=model, **prior)
-    fitted, theta = found._groups, prior["concentration"]
+    found = mx.group(counts, alpha=alpha, model="independent", **prior)
+    theta = prior["concentration"] and float(prior["concentration"])
     with oracle():
-        rows, score = counts, plain.urn_scorer(counts, alpha)
-        if model == "overdispersed":
-            rows, score = fitted.rows, fitted.log_weights
-        log, numbers, together = plain.groups(
-            len(rows), lambda sets: score(sets @ rows), theta and float(theta), fitted.log_by_number
-        )
+        score = plain.urn_scorer(counts, alpha)
+        log, numbers, together = plain.groups(len(counts), lambda sets: score(sets @ counts), theta)
     yield log_error(found.evidence.log, log)
     yield summary_error(found.n_groups, numbers)
     yield summary_error(found.together, together)
@@ -262,17 +272,6 @@ def check_latent_classes(rng):
         yield log_error(evidence.log, log_of(evidence.exact()))
 
 
-def check_trace(rng):
-    rates, units = sources(rng, size(rng, 2, 4), size(rng, 3, 200)), size(rng, 1, 90)
-    known = [text_in_units(rng, own[None], size(rng, 2, 9), size(rng, 500, 1e6)) for own in rates]
-    counts = text_in_units(rng, rates, units, size(rng, 100, 1e6))
-    model = pick(rng, "switching", "seam")
-    found = mx.trace(counts, dict(enumerate(known)), model=model)
-    with oracle():
-        expected = plain.hands(found._assignments.logs, found._assignments.log_prior, model)
-    yield summary_error(found.probabilities, expected)
-
-
 CHECKS = {
     "evidence": check_evidence,
     "blend, 2 fixed": partial(check_blend, 2, True, 3000),
@@ -285,17 +284,16 @@ CHECKS = {
     "blend, 5 of any kind": partial(check_blend, 5, False, 12),
     "blend, 2 fixed, against the finite sum": partial(check_quadrature, 2, 50_000),
     "blend, 3 fixed, against the finite sum": partial(check_quadrature, 3, 300),
+    "blend, 3 of any kind, against the finite sum": check_three_hands,
+    "influence, against blending again": check_influence,
     "blend, 3 or 4 fixed, against 2": check_split_hand,
     "share_table, against blend": check_share_table,
     "segment, independent": check_exact_segments,
-    "segment, independent, against a plain sum": partial(check_segments, "independent"),
-    "segment, default, against a plain sum": partial(check_segments, "overdispersed"),
+    "segment, independent, against a plain sum": check_segments,
     "group, independent": check_exact_groups,
-    "group, independent, against a list": partial(check_groups, "independent"),
-    "group, default, against a list": partial(check_groups, "overdispersed"),
+    "group, independent, against a list": check_groups,
     "score_maps": check_maps,
     "latent_class": check_latent_classes,
-    "trace, against a plain sum": check_trace,
 }
 
 
@@ -329,7 +327,7 @@ def main(seconds=120.0, seed=0):
         row["failed"] += bool(fault)
         spent[name] += time.perf_counter() - start
     title = "Worst errors, as multiples of the tolerance"
-    show(title, [{"model": name, **row} for name, row in rows.items()])
+    save("numerics", {title: [{"model": name, **row} for name, row in rows.items()]})
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 import itertools
 
 import numpy as np
-from scipy.special import betaln, gammaln
+from scipy.special import gammaln
 
 WIDE = np.longdouble
 
@@ -58,7 +58,7 @@ def partitions(n):
     return np.array(rows)
 
 
-def groups(n, score, theta, log_by_number):
+def groups(n, score, theta):
     """The log evidence, and the probabilities of each number of groups and of each pair."""
     labels = partitions(n)
     numbers = labels.max(axis=1) + 1
@@ -70,34 +70,6 @@ def groups(n, score, theta, log_by_number):
         weights[1:] += np.log(theta) + gammaln(subsets[1:].sum(axis=1))
         logs = -np.log(theta + np.arange(n)).sum()
     logs = logs + sum(weights[(labels == g) @ 2 ** np.arange(n)[::-1]] for g in range(n))
-    logs += np.broadcast_to(log_by_number, n)[numbers - 1]
     chances = np.exp(logs - log_total(logs)).astype(float)
     together = np.tensordot(chances, labels[:, None] == labels[:, :, None], 1)
     return log_total(logs), np.bincount(numbers - 1, chances), together
-
-
-def hands(logs, log_prior, model):
-    """The probability of each unit's hand, by counting switches: no rate is integrated."""
-    units, n, scenarios = logs.shape
-    if model == "switching":
-        j = np.arange(units)
-        prior = betaln(j + 0.5, units - j + 0.5) - j * np.log(n - 1)
-    else:
-        prior = np.array([0, -np.log(max(units - 1, 1) * (n - 1))])
-
-    def stepped(table, way):
-        """Let the hand stay, or switch and move the count of switches along axis 0."""
-        others = np.stack([log_total(np.delete(table, h, 1), axis=1) for h in range(n)], axis=1)
-        others[-1 if way > 0 else 0] = -np.inf
-        return np.logaddexp(table, np.roll(others, way, axis=0))
-
-    before = [np.full((len(prior), n, scenarios), -np.inf)]
-    before[0][0] = log_prior + logs[0]
-    for unit in logs[1:]:
-        before.append(stepped(before[-1], 1) + unit)
-    after, rows = np.zeros_like(before[0]) + prior[:, None, None], []
-    for unit, table in zip(logs[::-1], before[::-1], strict=True):
-        joint = log_total(table + after, axis=(0, 2))
-        rows.append(np.exp(joint - log_total(joint)))
-        after = stepped(after + unit, -1)
-    return np.array(rows[::-1])

@@ -1,7 +1,7 @@
 """Blends of many texts at once, and of the references themselves."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -26,8 +26,6 @@ PROFILE_MAKERS: dict[str, Callable[..., Profile]] = {
 MODELS = tuple(PROFILE_MAKERS)
 _COLUMNS = ["mean", "std", "lower", "upper", "log10_gain", "log10_bayes_factor", "log10_evidence"]
 _BATCH_CELLS = 500_000
-# Gives the hands' urns for the text at a position.
-Refit = Callable[[int], tuple[Urn, ...]]
 
 
 def share_table(
@@ -73,8 +71,7 @@ def share_table(
     table, by_hand = matched(as_table(texts, "texts"), profiles)
     urns, weights = tuple(by_hand.values()), share_prior(prior, list(by_hand))
     rows = np.flatnonzero(~table.warn_if_empty("its share is left as NaN"))
-    numbers = scores(table.values, rows, urns, weights, tails(confidence), None, progress, n_jobs)
-    return _frame(numbers, table)
+    return Scorer(urns, weights, tails(confidence)).table(table, rows, progress, n_jobs)
 
 
 def leave_one_out(
@@ -124,9 +121,8 @@ def leave_one_out(
                 f"{table.name} has too few works ({len(rows)}) to leave one out of a {model} "
                 f"profile. Give it at least {fewest}."
             )
-        refit = leaving_out(table, urns, hand, pseudocount)
-        numbers = scores(works.values, rows, urns, weights, levels, refit, progress, None)
-        frames.append(_frame(numbers, works))
+        scorer = Scorer(urns, weights, levels, LeftOut(table, hand, pseudocount))
+        frames.append(scorer.table(works, rows, progress))
     if len({frame.index.nlevels for frame in frames}) > 1:
         frames = [frame.set_axis(frame.index.to_flat_index()) for frame in frames]
     return pd.concat(frames, keys=list(tables), names=["hand"])
@@ -137,83 +133,68 @@ def fewest_works(model: str, undivided: bool) -> int:
     return 3 if model == "hierarchical" and undivided else 2
 
 
-def leaving_out(table: Table, urns: tuple[Urn, ...], hand: int, pseudocount: Number) -> Refit:
-    """Update the urn of `hand`, which was fitted to `table`, for each of its works left out."""
-    works = table.by_work().values
-    rest = works.sum(axis=0) - works
-    return partial(_without, table, table.works()[0], works, rest, urns, hand, pseudocount)
+class LeftOut:
+    """The references of the hand at position `hand`, ready to have each work left out."""
+
+    def __init__(self, table: Table, hand: int, pseudocount: Number) -> None:
+        self._table, self._hand, self._pseudocount = table, hand, pseudocount
+        self._codes, self._works = table.works()[0], table.by_work().values
+        self._total = self._works.sum(axis=0)
+
+    def update(self, urns: tuple[Urn, ...], work: int) -> tuple[Urn, ...]:
+        """Take the work at position `work` out of its hand's urn."""
+        urn = pooled_urn(self._total - self._works[work], self._pseudocount)
+        if urns[self._hand].step:
+            urn = fitted_urn(urn, self._table.values[self._codes != work])
+        urns = (*urns[: self._hand], urn, *urns[self._hand + 1 :])
+        check_explained(urns, self._works[work], self._table)
+        return urns
 
 
-def _without(
-    table: Table,
-    codes: Ints,
-    works: Ints,
-    rest: Ints,
-    urns: tuple[Urn, ...],
-    hand: int,
-    pseudocount: Number,
-    work: int,
-) -> tuple[Urn, ...]:
-    urn = pooled_urn(rest[work], pseudocount)
-    if urns[hand].step:
-        urn = fitted_urn(urn, table.values[codes != work])
-    urns = (*urns[:hand], urn, *urns[hand + 1 :])
-    check_explained(urns, works[work], table)
-    return urns
+@dataclass(frozen=True, eq=False)
+class Scorer:
+    """Blends many texts. It skips their shares unless it has the `levels` of an interval."""
 
+    urns: tuple[Urn, ...]
+    prior: Urn
+    levels: Floats | None = None
+    left_out: LeftOut | None = None
 
-def scores(
-    texts: Ints,
-    rows: Ints,
-    urns: tuple[Urn, ...],
-    prior: Urn,
-    levels: Floats | None = None,
-    refit: Refit | None = None,
-    progress: bool = False,
-    n_jobs: int | None = None,
-) -> pd.DataFrame:
-    """Blend the `rows` of `texts` into the columns of `share_table`. Shares need `levels`."""
-    # Only a fixed pair takes many texts at a time, and fewer if each has rates of its own.
-    cells = max(texts.shape[1] * (30 if refit else 1), 300)
-    size = 1 + _BATCH_CELLS // cells if is_fixed_pair(urns) else 1
-    batches = [(rows[i : i + size], texts[rows[i : i + size]]) for i in range(0, len(rows), size)]
-    numbers = mapped(
-        partial(_score, urns, prior, levels, refit), batches, "Texts", progress, n_jobs
-    )
-    columns = _COLUMNS[4:] if levels is None else _COLUMNS
-    return pd.DataFrame(np.vstack([np.empty((0, len(columns))), *numbers]), rows, columns)
+    def table(
+        self, texts: Table, rows: Ints, progress: bool = False, n_jobs: int | None = None
+    ) -> pd.DataFrame:
+        """Give the columns of `share_table` for `texts`, filled in for those at `rows`."""
+        # Only a fixed pair takes many texts at a time, and fewer if each has rates of its own.
+        cells = max(len(texts.columns) * (30 if self.left_out else 1), 300)
+        size = 1 + _BATCH_CELLS // cells if is_fixed_pair(self.urns) else 1
+        parts = (rows[start : start + size] for start in range(0, len(rows), size))
+        batches = [(part, texts.values[part]) for part in parts]
+        columns = _COLUMNS[4:] if self.levels is None else _COLUMNS
+        numbers = np.full((len(texts.rows), len(columns)), np.nan)
+        if batches:
+            numbers[rows] = np.vstack(mapped(self._score, batches, "Texts", progress, n_jobs))
+        return pd.DataFrame(numbers, texts.rows, columns).assign(tokens=texts.tokens)
 
-
-def _score(
-    urns: tuple[Urn, ...],
-    prior: Urn,
-    levels: Floats | None,
-    refit: Refit | None,
-    batch: tuple[Ints, Ints],
-) -> Floats:
-    rows, counts = batch
-    each = [refit(row) for row in rows] if refit else [urns]
-    shares: Sequence[Any] = []
-    if is_fixed_pair(urns):
-        rates = np.array([[urn.parameters for urn in own] for own in each])
-        p, q = rates.swapaxes(0, 1) if refit else rates[0]
-        pair = FixedPair(p, q, prior.parameters, counts)
-        logs = pair.log_evidences
-        if levels is not None:
-            means, variances = pair.moments()
-            bounds = pair.quantiles(np.arange(len(rows)).repeat(2), np.tile(levels, len(rows)))
-            shares = [means, variances**0.5, bounds.reshape(-1, 2)]
-    else:
-        posterior = BlendSum(each[0], prior, counts[0]).floats
-        logs = np.array([posterior.log_evidence])
-        if levels is not None:
-            share = posterior.share(0)
-            shares = [share.mean, share.var**0.5, *share.ppf(levels)]
-    alone = np.vstack(list(map(log_alone, each, np.split(counts, len(each)))))
-    with np.errstate(invalid="ignore"):  # NaN if no hand could have written the text alone.
-        factors = [logs - alone.max(axis=1), alone[:, 0] - alone[:, 1:].max(axis=1), logs]
-    return np.column_stack([*shares, np.column_stack(factors) / LN10])
-
-
-def _frame(numbers: pd.DataFrame, texts: Table) -> pd.DataFrame:
-    return numbers.reindex(range(len(texts.rows))).assign(tokens=texts.tokens).set_axis(texts.rows)
+    def _score(self, batch: tuple[Ints, Ints]) -> Floats:
+        (rows, counts), urns, levels = batch, self.urns, self.levels
+        each = [self.left_out.update(urns, row) for row in rows] if self.left_out else [urns]
+        shares: Sequence[Any] = []
+        if is_fixed_pair(urns):
+            rates = np.array([[urn.parameters for urn in own] for own in each])
+            p, q = rates.swapaxes(0, 1) if self.left_out else rates[0]
+            pair = FixedPair(p, q, self.prior.parameters, counts)
+            logs = pair.log_evidences
+            if levels is not None:
+                means, variances = pair.moments()
+                bounds = pair.quantiles(np.arange(len(rows)).repeat(2), np.tile(levels, len(rows)))
+                shares = [means, variances**0.5, bounds.reshape(-1, 2)]
+        else:
+            posterior = BlendSum(each[0], self.prior, counts[0]).floats
+            logs = np.array([posterior.log_evidence])
+            if levels is not None:
+                share = posterior.share(0)
+                shares = [share.mean, share.var**0.5, *share.ppf(levels)]
+        alone = np.vstack(list(map(log_alone, each, np.split(counts, len(each)))))
+        with np.errstate(invalid="ignore"):  # NaN if no hand could have written the text alone.
+            factors = [logs - alone.max(axis=1), alone[:, 0] - alone[:, 1:].max(axis=1), logs]
+        return np.column_stack([*shares, np.column_stack(factors) / LN10])

@@ -15,7 +15,7 @@ from mixalot.common.works import Works
 from mixalot.core.arrays import Floats, Ints
 from mixalot.core.urn.source import Urn
 from mixalot.models.profiles import Profile, matched
-from mixalot.models.share_tables import MODELS, leaving_out, scores
+from mixalot.models.share_tables import MODELS, LeftOut, Scorer
 from mixalot.power.hands import Hands, as_hands
 
 if TYPE_CHECKING:
@@ -109,20 +109,21 @@ def ceiling(
             "Pass the counts of its solo works."
         )
     host.check_works(model)
-    totals = host.given.totals
-    urns = _urns(words, [hand.profile(model) for hand in (host, *rivals)], totals)
-    refit, uniform = leaving_out(host.given.table, urns, 0, 1), Urn((1,) * len(urns), 1)
-    found = scores(totals, np.arange(len(totals)), urns, uniform, None, refit, progress, n_jobs)
-    works = found[["log10_gain"]].assign(tokens=totals.sum(axis=1)).set_axis(host.given.names)
-    return Ceiling(host.name, model, works)
+    profiles = [hand.profile(model) for hand in (host, *rivals)]
+    left_out = LeftOut(host.given.table, 0, 1)
+    works = _scored(words, profiles, host.given.totals, left_out, progress, n_jobs)
+    return Ceiling(host.name, model, works[["log10_gain", "tokens"]].set_axis(host.given.names))
 
 
 def blend_gains(words: Labels, profiles: Sequence[Profile], texts: Ints) -> Floats:
     """Give the gain of a blend of `profiles` on each of `texts`, without the cost of its shares."""
-    urns, uniform = _urns(words, profiles, texts), Urn((1,) * len(profiles), 1)
-    return scores(texts, np.arange(len(texts)), urns, uniform)["log10_gain"].to_numpy(copy=True)
+    return _scored(words, profiles, texts, None)["log10_gain"].to_numpy(copy=True)
 
 
-def _urns(words: Labels, profiles: Sequence[Profile], texts: Ints) -> tuple[Urn, ...]:
+def _scored(
+    words: Labels, profiles: Sequence[Profile], texts: Ints, left_out: LeftOut | None, *loop: Any
+) -> pd.DataFrame:
     table = Table("the texts", texts, pd.RangeIndex(len(texts)), checked_words(words, "words"))
-    return tuple(matched(table, dict(enumerate(profiles)))[1].values())
+    urns = tuple(matched(table, dict(enumerate(profiles)))[1].values())
+    scorer = Scorer(urns, Urn((1,) * len(urns), 1), None, left_out)
+    return scorer.table(table, np.arange(len(texts)), *loop)

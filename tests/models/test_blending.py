@@ -3,12 +3,13 @@ import math
 import pickle
 from fractions import Fraction
 
+import flint
 import mpmath
 import numpy as np
 import pandas as pd
 import pytest
 import sympy
-from hypothesis import example, given
+from hypothesis import assume, example, given
 from hypothesis import strategies as st
 from matplotlib.figure import Figure
 from scipy import stats
@@ -283,6 +284,26 @@ def test_influence_on_a_factor_holds_for_any_profiles(case):
         assert table.loc[v, "without"] == pytest.approx(expected, abs=1e-9)
 
 
+@given(
+    st.lists(st.tuples(*[st.sampled_from([0, 1, 7, 500, 10**5])] * 3), min_size=2, max_size=5),
+    st.tuples(ANY_PRIOR, ANY_PRIOR),
+    st.integers(0, 1),
+)
+def test_influence_on_a_share_equals_blending_again(words, prior, hand):
+    def share(rows):
+        counts, *rates = np.array(rows).T
+        profiles = {h: mx.Profile.fixed(own, 0) for h, own in enumerate(rates)}
+        return mx.blend(counts, profiles, prior=prior).share(hand)
+
+    words = [(n * bool(p or q), p, q) for n, p, q in words]
+    assume(np.array(words)[:, 1:].any(axis=0).all())
+    found = share(words).influence().to_frame()["without"]
+    for v in range(len(words)):
+        rest = words[:v] + words[v + 1 :]
+        expected = share(rest).mean() if np.array(rest)[:, 1:].any(axis=0).all() else np.nan
+        assert found[v] == pytest.approx(expected, abs=1e-9, nan_ok=True)
+
+
 def test_influence_finds_the_one_word_that_rules_a_hand_out():
     profiles = {"H": PAIR["H"], "M": mx.Profile.fixed(M * [0, 1, 1], pseudocount=0)}
     table = mx.blend(TEXT, profiles).influence("H", "M").to_frame()
@@ -298,6 +319,61 @@ def test_a_share_behaves_like_a_scipy_distribution(profiles):
     assert np.isnan([share.ppf(1.5), share.cdf(np.nan)]).all()
     assert isinstance(share.cdf(0.5), float)
     assert stats.kstest(share.rvs(500, rng=1), share.cdf).pvalue > 0.01
+
+
+SPIKE = mx.blend(TEXT * 10**6, PAIR).share("H")
+PILED = mx.blend([0, 0, 0], PAIR, prior=[1e-3, 2]).share("H")
+
+
+@pytest.mark.parametrize("profiles", [PAIR, hierarchical(40), PAIR | {"J": mx.Profile.fixed(TEXT)}])
+def test_moments_and_expectations_match_the_rationals(profiles):
+    share = mx.blend(TEXT, profiles).share("M")
+    moments = [float(share.exact_moment(order)) for order in range(7)]
+    assert [share.moment(order) for order in range(7)] == pytest.approx(moments, abs=1e-9)
+    assert share.expect() == pytest.approx(moments[1], abs=1e-9)
+    integral = (share.polynomial() * sympy.Symbol("w")).integrate()
+    part = float(integral.eval(sympy.Rational(3, 4)) - integral.eval(sympy.Rational(1, 4)))
+    mass = float(share.exact_cdf(0.75) - share.exact_cdf(0.25))
+    assert share.expect(lb=0.25, ub=0.75) == pytest.approx(part, abs=1e-9)
+    assert share.expect(lb=0.25, ub=0.75, conditional=True) == pytest.approx(part / mass, abs=1e-9)
+    assert share.logpdf([0.3, 2]).tolist() == [pytest.approx(np.log(share.pdf(0.3))), -np.inf]
+
+
+def test_expectations_find_a_spike_and_a_pile():
+    assert SPIKE.expect(lambda w: w * w) == pytest.approx(SPIKE.var() + SPIKE.mean() ** 2, abs=1e-9)
+    assert PILED.moment(3) == pytest.approx(float(PILED.exact_moment(3)), abs=1e-9)
+
+
+def test_draws_take_either_kind_of_seed():
+    uniform = np.random.default_rng(5).random((2, 3))
+    assert SPIKE.rvs((2, 3), rng=5).tolist() == SPIKE.ppf(uniform).tolist()
+    legacy = stats.uniform.rvs(size=4, random_state=5)
+    assert SPIKE.rvs(4, random_state=5).tolist() == SPIKE.ppf(legacy).tolist()
+    assert isinstance(SPIKE.rvs(), float)
+    with pytest.raises(TypeError, match="only one"):
+        SPIKE.rvs(rng=1, random_state=1)
+
+
+@given(blends(most=60, words=4, parameters=EXTREME) | blends(hands=3, most=4))
+def test_certified_digits_are_those_of_the_rational(case):
+    evidence = blended(*case).evidence
+    digits, exact = evidence.mpf(70), evidence.exact()
+    with mpmath.workdps(100):
+        assert abs(digits * int(exact.denominator) / int(exact.numerator) - 1) < 1e-70
+
+
+@pytest.mark.parametrize("counts", [[400, 333, 271], [400, 330, 270], [4100, 1, 2200]])
+def test_a_long_exact_blend_equals_the_integral_of_its_polynomial(counts):
+    likelihood = flint.fmpz_poly([1])
+    for h, m, n in zip(H.tolist(), M.tolist(), counts, strict=True):  # The totals are 63 and 66.
+        likelihood *= flint.fmpz_poly([63 * (m + 2), 66 * (h + 1) - 63 * (m + 2)]) ** n
+    w = flint.fmpq_poly([0, 1])
+    joint = likelihood * 12 * w * (1 - w) ** 2 / (63 * 66) ** sum(counts)
+    result = mx.blend(counts, {"H": PAIR["H"], "M": mx.Profile.fixed(M, 2)}, prior=[2, 3])
+    evidence, mean = result.evidence.exact(), result.share("H").exact_mean()
+    for found, integrand in [(evidence, joint), (evidence * mean, joint * w)]:
+        assert flint.fmpq(int(found.numerator), int(found.denominator)) == integrand.integral()(1)
+    assert flint.ctx.threads == 1
 
 
 def test_results_are_presentable():

@@ -1,3 +1,4 @@
+import joblib
 import numpy as np
 import pandas as pd
 import pytest
@@ -66,6 +67,29 @@ def test_each_work_is_left_out_of_its_own_profile(model):
     for (hand, work), row in table.iterrows():
         profiles = {h: make(c.drop(work) if h == hand else c) for h, c in PAIR.items()}
         assert row.tolist() == row_of(PAIR[hand].loc[work], profiles)
+
+
+def test_a_word_in_one_work_alone_leaves_with_it():
+    references = {"A": [[5, 3, 2], [6, 4, 0], [7, 1, 0]], "B": [[0, 9, 1], [0, 7, 4]]}
+    table = mx.leave_one_out(references, pseudocount=0)
+    profiles = {"A": mx.Profile.fixed([13, 5, 0], 0), "B": mx.Profile.fixed([0, 16, 5], 0)}
+    expected = mx.share_table([[5, 3, 2]], profiles).iloc[0].tolist()
+    assert table.iloc[0].tolist() == pytest.approx(expected, abs=1e-9, nan_ok=True)
+    with pytest.raises(ValueError, match="No profile can produce 2"):
+        mx.leave_one_out(references | {"B": [[1, 9, 0], [1, 7, 0]]}, pseudocount=0)
+
+
+def test_words_that_are_numbers_keep_their_columns():
+    numbered = {hand: c.set_axis([5, 3, 0, 1, 2, 4], axis=1) for hand, c in PAIR.items()}
+    pd.testing.assert_frame_equal(mx.leave_one_out(numbered), mx.leave_one_out(PAIR))
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_joblibs_multiprocessing_back_end_gives_the_same_table():
+    with joblib.parallel_config("multiprocessing"):
+        found = mx.ceiling(PAIR, model="hierarchical", n_jobs=2)
+    expected = mx.ceiling(PAIR, model="hierarchical")
+    pd.testing.assert_frame_equal(found.to_frame(), expected.to_frame())
 
 
 def test_the_units_of_a_work_are_left_out_together():

@@ -20,7 +20,7 @@ _BLOCK = 64
 
 def powers_within(lengths: Ints) -> Ints:
     """The power of each coefficient, for polynomials of these `lengths` laid end to end."""
-    return np.arange(lengths.sum()) - np.repeat(lengths.cumsum() - lengths, lengths)
+    return np.asarray(np.arange(lengths.sum()) - np.repeat(lengths.cumsum() - lengths, lengths))
 
 
 @log_domain

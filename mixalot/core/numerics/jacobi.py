@@ -3,7 +3,9 @@
 A point is held as two rows, ``x`` and ``1 - x``, since a node can lie within rounding of an end.
 """
 
-from functools import lru_cache
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 import numpy as np
 from scipy.special import betainc, xlog1py, xlogy
@@ -59,23 +61,31 @@ def gauss_rule(a: float, b: float, size: int) -> tuple[Floats, Floats]:
     return nodes, 1 / (orthonormal(a, b, size, nodes) ** 2).sum(axis=0)
 
 
+@dataclass(eq=False)
 class JacobiSeries(Distribution):
-    """A ``Beta(a, b)`` density times the polynomial that puts `masses` on its Gauss `nodes`."""
+    """A ``Beta(a, b)`` density times a polynomial, which is found when first needed.
 
-    def __init__(self, a: float, b: float, nodes: Floats, masses: Floats) -> None:
-        self._a, self._b = a, b
-        self._series = orthonormal(a, b, len(masses), nodes) @ masses
-        self.mean = float(masses @ nodes[0])
-        self.var = float(masses @ (nodes[0] - self.mean) ** 2)
+    It is the one that puts `masses` on the nodes of the Gauss rule of that size.
+    """
+
+    mean: float
+    var: float
+    a: float
+    b: float
+    masses: Callable[[], Floats]
+
+    @cached_property
+    def _series(self) -> Floats:
+        size = len(masses := self.masses())
+        return orthonormal(self.a, self.b, size, gauss_rule(self.a, self.b, size)[0]) @ masses
 
     def pdf(self, x: Floats) -> Floats:
         """The density."""
-        return self._sum(self._a, self._b, self._series, x).clip(min=0)
+        return self._sum(self.a, self.b, self._series, x).clip(min=0)
 
     def cdf(self, x: Floats) -> Floats:
         """The distribution function: each term integrates to one of ``Beta(a + 1, b + 1)``."""
-        a, b = self._a, self._b
-        n = np.arange(1, len(self._series))
+        a, b, n = self.a, self.b, np.arange(1, len(self._series))
         scale = np.sqrt(a * b / ((a + b) * (a + b + 1) * n * (n - 1 + a + b)))
         return np.clip(
             betainc(a, b, x) - self._sum(a + 1, b + 1, self._series[1:] * scale, x), 0, 1

@@ -85,7 +85,7 @@ class ExactBlend:
     @cached_property
     def _square(self) -> fmpz_poly:
         """The polynomial of two fixed hands, less a token of each word whose count is odd."""
-        check_exact_size(self._bits() / 2, MAX_EXACT_BLEND_BITS)
+        check_exact_size(0.45 * self._bits(), MAX_EXACT_BLEND_BITS)  # By the memory it takes.
         root = self._product(self._counts // 2, fmpz, fmpz_poly)
         return _times(root, root)  # type: ignore[no-any-return]
 
@@ -131,10 +131,8 @@ class ExactBlend:
             (a, b), step, (first, second) = prior.balls, prior.step, self._urns
             weight, others = fmpz_poly([last[odd]]), fmpz_poly([1])
             for j in reversed(range(odd)):
-                others *= fmpz_poly([b + (self._tokens - 1 - j) * step, -step])
-                weight = weight * fmpz_poly([a + j * step, step]) * second.total
-                others *= first.total
-                weight += others * last[j]
+                others *= fmpz_poly([b + (self._tokens - 1 - j) * step, -step]) * first.total
+                weight = weight * fmpz_poly([a + j * step, step]) * second.total + others * last[j]
             total = self._sum(lambda m: square[m] * weight(m), prior, [0, 1], even, 0)
             total /= fmpz(first.total * second.total) ** odd
         else:

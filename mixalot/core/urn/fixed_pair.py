@@ -18,7 +18,7 @@ _CELLS_AT_ONCE = 200_000
 _GAUSS_DEGREE = 15_000  # Past this the panels cost less than one rule.
 
 
-class FixedPair:
+class FixedPair(Distribution):
     r"""The posterior of the first hand's share :math:`w` in each row of `counts`.
 
     The rates `p` and `q` are each one row for all the texts, or each a row a text. In the log odds
@@ -28,9 +28,10 @@ class FixedPair:
 
     whose log is concave in :math:`w` for every prior, so it has one peak. Texts that have the same
     rates and need the same panel of :math:`t` share its logarithms, and cost one matrix product.
+    `share` gives it as the `Distribution` of the first text.
     """
 
-    def __init__(self, p: Floats, q: Floats, prior: Floats, counts: Ints) -> None:
+    def __init__(self, p: Floats, q: Floats, prior: Floats, counts: Ints | Floats) -> None:
         used = counts.any(axis=0)
         self._p, self._q = p.compress(used, axis=-1), q.compress(used, axis=-1)
         self._prior, self._counts = prior, counts.compress(used, axis=-1).astype(float)
@@ -46,7 +47,7 @@ class FixedPair:
         that degree :math:`d`, and :math:`n` nodes miss each term by :math:`2 e^{-2 n^2 / d}` of it.
         """
         low, (a, b) = np.minimum(self._p, self._q), self._prior.tolist()
-        if not low.all():
+        if not low.all() or 4 * low.size > _CELLS_AT_ONCE:
             return self._log_evidences_by_panels()
         gains = np.array([self._p, self._q]) - low
         gap = gains[0] + gains[1]
@@ -69,9 +70,9 @@ class FixedPair:
 
     def share(self, hand: int) -> Distribution:
         """The posterior of one hand's share of the first text."""
-        if hand:
-            return _Share(FixedPair(self._q, self._p, self._prior[::-1], self._counts))  # type: ignore[arg-type]
-        return _Share(self)
+        pair = FixedPair(self._q, self._p, self._prior[::-1], self._counts) if hand else self
+        pair.mean, pair.var = (float(moment[0]) for moment in pair.moments())
+        return pair
 
     @cached_property
     @log_domain
@@ -100,9 +101,18 @@ class FixedPair:
         """The quantile of the share in each of the texts `rows`, at the matching `q`."""
         return np.where((q > 0) & (q < 1), expit(self.panels.ppf(rows, q)), q)
 
+    def ppf(self, q: Floats) -> Floats:
+        """The quantiles."""
+        return self.quantiles(np.zeros(len(q), dtype=np.int64), q)
+
+    def cdf(self, x: Floats) -> Floats:
+        """The distribution function."""
+        inside = self.panels.cdf(np.zeros(len(x), dtype=np.int64), logit(x))
+        return np.where((x > 0) & (x < 1), inside, x)
+
     @log_domain
-    def density(self, x: Floats) -> Floats:
-        """The density of the share in the first text, from the formula, so far tails are right."""
+    def pdf(self, x: Floats) -> Floats:
+        """The density, from the formula, so that the far tails are right."""
         p, q, counts, powers = self._parts
         anchor, (a, b) = self.panels.anchor[0], powers[0]
         blocks = np.array_split(logit(x) - anchor, 1 + len(x) * len(p) // _CELLS_AT_ONCE)
@@ -183,7 +193,7 @@ def _reach(p: Floats, q: Floats, prior: Floats, tokens: float) -> float:
 
 def _weighed(counts: Floats, terms: Floats | Bools) -> Floats:
     """Sum over each text's tokens the `terms` of its words, which all texts or each may have."""
-    return counts @ terms if terms.ndim == 2 else (counts[:, None] @ terms)[:, 0]
+    return np.asarray(counts @ terms if terms.ndim == 2 else (counts[:, None] @ terms)[:, 0])
 
 
 def _word_rises(p: Floats, q: Floats, t: float, steps: Floats) -> Floats:
@@ -192,12 +202,12 @@ def _word_rises(p: Floats, q: Floats, t: float, steps: Floats) -> Floats:
     moves = expit(np.maximum(t, ends)) * expit(-np.minimum(t, ends))
     moves *= np.copysign(np.expm1(-np.abs(steps)), steps)
     before = (p * expit(t) + q * expit(-t))[..., None]
-    rises = (p - q)[..., None] / before * moves
+    rises: Floats = (p - q)[..., None] / before * moves
     if rises.min(initial=0) > -0.95:
-        return np.log1p(rises, out=rises)
+        return np.asarray(np.log1p(rises, out=rises))
     # A rate that falls far is measured from where it ends.
     after = np.stack([p, q], axis=-1) @ expit(np.array([ends, -ends]))
-    return np.copysign(np.log1p(np.abs(rises) * np.maximum(before / after, 1)), rises)
+    return np.asarray(np.sign(rises) * np.log1p(np.abs(rises) * np.maximum(before / after, 1)))
 
 
 def _share_rises(t: float, steps: Floats) -> Floats:
@@ -205,19 +215,3 @@ def _share_rises(t: float, steps: Floats) -> Floats:
     start, steps = np.array([[t], [-t]]), np.array([steps, -steps])
     near = -np.log1p(expit(-start) * np.expm1(-np.clip(steps, -1, 1)))
     return np.where(np.abs(steps) < 1, near, log_expit(start + steps) - log_expit(start))
-
-
-class _Share(Distribution):
-    def __init__(self, pair: FixedPair) -> None:
-        self._pair = pair
-        self.mean, self.var = (float(moment[0]) for moment in pair.moments())
-
-    def pdf(self, x: Floats) -> Floats:
-        return self._pair.density(x)
-
-    def cdf(self, x: Floats) -> Floats:
-        inside = self._pair.panels.cdf(np.zeros(len(x), dtype=np.int64), logit(x))
-        return np.where((x > 0) & (x < 1), inside, x)
-
-    def ppf(self, q: Floats) -> Floats:
-        return self._pair.quantiles(np.zeros(len(q), dtype=np.int64), q)

@@ -3,14 +3,13 @@
 import itertools
 import math
 from collections.abc import Sequence
-from functools import cached_property
+from functools import partial
 
 import numpy as np
 from scipy.special import xlogy
 
 from mixalot.core.arrays import Floats, Ints, log_domain
 from mixalot.core.limits import check_memory
-from mixalot.core.numerics.distributions import Distribution
 from mixalot.core.numerics.jacobi import JacobiSeries, gauss_rule
 from mixalot.core.numerics.special import log_beta, log_sum_exp, normalised
 from mixalot.core.urn.source import Urn
@@ -38,7 +37,7 @@ class FixedSimplex:
         # The whole part of the prior acts as a word that only its hand writes. Left in the Gauss
         # rule, a strong prior would draw the nodes away from the posterior.
         whole = np.ceil(prior.parameters).astype(np.int64) - 1
-        rest = prior.parameters - whole
+        self._rest = rest = prior.parameters - whole
         rates = np.hstack([[urn.parameters for urn in urns], np.eye(len(urns))])
         powers = np.concatenate([counts, whole])
         highest = rates.max(axis=0)
@@ -64,23 +63,22 @@ class FixedSimplex:
         normalisers = log_beta(*self._betas.T) - log_beta(*whole_betas.T)
         self.log_evidence = float(estimates[-1] + xlogy(powers, highest).sum() + normalisers.sum())
 
-    def share(self, hand: int) -> Distribution:
+    def share(self, hand: int) -> JacobiSeries:
         """The posterior of one hand's share."""
-        return _Share(self, hand)
+        beta = _stick_betas(np.roll(self._rest, -hand))[0].tolist()
+        moments = float(self.means[hand]), float(self.variances[hand])
+        return JacobiSeries(*moments, beta[0], beta[1], partial(self._masses, hand))
 
     @log_domain
-    def marginal(self, hand: int) -> JacobiSeries:
-        """The density of one hand's share, from a rule that breaks its stick first."""
+    def _masses(self, hand: int) -> Floats:
+        """The weight on each node of one hand's share, in a rule that breaks its stick first."""
         if hand:
             urns, prior, counts = self._arguments
             order = np.roll(range(len(urns)), -hand)
-            return FixedSimplex([urns[h] for h in order], prior.take(order), counts).marginal(0)
-        # Interpolation takes twice the nodes that integration does.
-        size = 2 * self._sizes[0]
+            return FixedSimplex([urns[h] for h in order], prior.take(order), counts)._masses(0)
+        size = 2 * self._sizes[0]  # Interpolation takes twice the nodes that integration does.
         indices, _, logs = self._nodes([size, *self._sizes[1:]])
-        a, b = self._betas[0]
-        masses = np.bincount(indices[:, 0], normalised(logs), size).astype(float)
-        return JacobiSeries(a, b, gauss_rule(a, b, size)[0], masses)
+        return np.bincount(indices[:, 0], normalised(logs), size).astype(float)
 
     def _nodes(self, sizes: Sequence[int]) -> tuple[Ints, Floats, Floats]:
         """The nodes of a product rule that matter: their indices, shares and log terms.
@@ -175,21 +173,3 @@ def _shares(sticks: Sequence[Floats]) -> Floats:
     for hand, stick in enumerate(sticks):
         shares[hand : hand + 2] = shares[hand] * stick
     return shares.T
-
-
-class _Share(Distribution):
-    """A share whose moments are at hand, and whose density is integrated when first needed."""
-
-    def __init__(self, simplex: FixedSimplex, hand: int) -> None:
-        self._simplex, self._hand = simplex, hand
-        self.mean, self.var = float(simplex.means[hand]), float(simplex.variances[hand])
-
-    @cached_property
-    def _series(self) -> JacobiSeries:
-        return self._simplex.marginal(self._hand)
-
-    def pdf(self, x: Floats) -> Floats:
-        return self._series.pdf(x)
-
-    def cdf(self, x: Floats) -> Floats:
-        return self._series.cdf(x)

@@ -11,7 +11,6 @@ from mixalot.core.limits import check_limit
 from mixalot.core.numerics.distributions import BetaMixture
 from mixalot.core.numerics.special import log_beta, log_rising, log_sum_exp
 from mixalot.core.urn.allocations import (
-    MAX_PAIR_TOKENS,
     PRIOR_MARGIN,
     STRONGEST_PRIOR,
     hand_weights,
@@ -20,6 +19,7 @@ from mixalot.core.urn.allocations import (
 )
 from mixalot.core.urn.source import Urn
 
+MAX_TRIPLE_TOKENS = 100_000
 _FIXED = 1e100  # The concentration that stands for fixed rates.
 _NEGLIGIBLE = 30.0  # Nats below the peak.
 _NODES_AT_ONCE = 32
@@ -36,7 +36,7 @@ class ThreeHands:
 
     def __init__(self, urns: Sequence[Urn], prior: Urn, counts: Ints, track: Track) -> None:
         what, remedy = "tokens in a blend of three hands", "Use two hands, or a shorter text."
-        check_limit(counts.sum(), MAX_PAIR_TOKENS // 10, what, remedy)
+        check_limit(counts.sum(), MAX_TRIPLE_TOKENS, what, remedy)
         self._urns, self._prior, self._counts, self._track = urns, prior.parameters, counts, track
         self._first = self._log_weights(0)
         constant = gammaln(counts + 1).sum() - log_rising(self._prior.sum(), counts.sum())
@@ -91,7 +91,7 @@ class ThreeHands:
             peak = max(log_sum_exp(finer), log_sum_exp(coarser))
             # A halving squares the error, so the finer of two close rules is far closer.
             if np.abs((np.exp(finer - peak) - np.exp(coarser - peak)).cumsum()).max() < 1e-7:
-                return finer
+                return np.asarray(finer)
             places, logs = np.array(sorted(heights.items())).T
             kept = logs > logs.max() - _NEGLIGIBLE
             kept[1:-1] |= (logs[1:-1] > logs[:-2]) & (logs[1:-1] > logs[2:])

@@ -1,10 +1,12 @@
+from functools import reduce
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import gammaln
 
-from mixalot.core.numerics.convolution import log_convolve
+from mixalot.core.numerics.convolution import log_convolve, log_product
 
 pytestmark = pytest.mark.usefixtures("strict_floats")
 
@@ -24,6 +26,13 @@ LOGS = st.lists(st.floats(-5000, 5000).map(round), min_size=1, max_size=30)
 def test_any_shape_of_factor_matches_the_sum_term_by_term(x, y):
     x, y = np.array(x, dtype=float), np.array(y, dtype=float)
     assert log_convolve(x, y) == pytest.approx(term_by_term(x, y), abs=1e-10)
+
+
+@given(st.lists(LOGS, min_size=1, max_size=8), st.sampled_from([1, 20, 1000]))
+def test_many_factors_match_the_sum_term_by_term(factors, divisor):
+    factors = [np.array(factor) / divisor for factor in factors]
+    found = log_product(np.concatenate(factors), np.array(list(map(len, factors))))
+    assert found == pytest.approx(reduce(term_by_term, factors), abs=1e-9)
 
 
 @pytest.mark.parametrize("sizes", [(511, 700), (512, 512), (577, 639), (2500, 1300)])

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from mixalot.core.urn.allocations import Allocations
 from mixalot.core.urn.fixed_pair import FixedPair
 from mixalot.core.urn.fixed_simplex import FixedSimplex
 from mixalot.core.urn.source import Urn
@@ -20,3 +21,14 @@ def test_two_pairs_of_twins_on_a_long_text_agree_with_the_blend_of_two(counts):
     first = two.share(0).mean
     expected = [first / 4, (1 - first) * 2 / 7, first * 3 / 4, (1 - first) * 5 / 7]
     assert four.means == pytest.approx(expected, abs=1e-9)
+
+
+@pytest.mark.parametrize("balls", [(10**8, 1, 1), (1, 10**8, 1)])
+def test_a_strong_and_lopsided_prior_keeps_its_distribution_function(balls):
+    urns, prior, counts = [A, B, Urn((1, 1, 8), 0)], Urn(balls, 1000), np.array([9, 30, 41])
+    found, summed = FixedSimplex(urns, prior, counts), Allocations(urns, prior, counts, iter)
+    ends = np.geomspace(1e-15, 1e-3, 25)
+    x = np.append(ends, 1 - ends)
+    with np.errstate(under="ignore"):
+        for hand in range(2):
+            assert found.share(hand).cdf(x) == pytest.approx(summed.share(hand).cdf(x), abs=1e-10)

@@ -5,13 +5,12 @@ from collections import Counter
 from functools import partial
 
 import numpy as np
-from dynesty import NestedSampler
 from scipy.special import gammaln, logsumexp, softmax, stirling2
 from scipy.stats import permutation_test
 from sympy.utilities.iterables import multiset_partitions
 
 import mixalot as mx
-from benchmarks.harness import show, timed
+from benchmarks.speed import race, save
 from examples.latent_classes import FOUR_BY_FOUR, THREE_BY_THREE
 
 
@@ -54,18 +53,6 @@ def sample_groups(counts, sweeps):
     return np.array([visits[g] / sweeps for g in range(1, n + 1)])
 
 
-def compare(task, ours, peer_name, peer):
-    (seconds, answer), (peer_seconds, peer_answer) = timed(ours, 0.5), timed(peer, 0.5)
-    return {
-        "task": task,
-        "mixalot (s)": seconds,
-        "peer": peer_name,
-        "peer (s)": peer_seconds,
-        "speed-up": peer_seconds / seconds,
-        "peer's error": float(np.abs(np.asarray(answer) - peer_answer).max()),
-    }
-
-
 def group_rows():
     papers = mx.datasets.federalist().to_numpy()
     for n, name, peer in [
@@ -75,8 +62,8 @@ def group_rows():
     ]:
         counts = papers[:: len(papers) // n][:n]
         counts = counts[:, counts.any(axis=0)]
-        yield compare(
-            f"group, {n} Federalist papers: P(number of groups)",
+        yield race(
+            f"`group`, independent, {n} papers: number of groups",
             lambda counts=counts: mx.group(counts, model="independent").n_groups,
             name,
             partial(peer, counts),
@@ -88,37 +75,27 @@ def map_rows(draws=2000):
     labels = blocks.index.get_level_values("work").factorize()[0]
     counts = blocks.to_numpy()[:, blocks.any()]
 
+    half = gammaln(np.arange(counts.sum() + 1) + 0.5)  # A table, and only the cells that count.
+    weights = counts.astype(float)
+    block, word = counts.nonzero()
+    cells, tokens, k = counts[block, word], counts.sum(axis=1), counts.shape[1]
+
     def score(labels):
-        totals = (labels == np.arange(labels.max() + 1)[:, None]) @ counts.astype(float)
-        return (one_source(totals)[labels] - one_source(totals[labels] - counts)).sum()
+        totals = ((labels == np.arange(labels.max() + 1)[:, None]) @ weights).astype(int)
+        own, sizes = totals[labels[block], word], totals.sum(axis=1)[labels] + k / 2
+        norms = gammaln(sizes) - gammaln(sizes - tokens)
+        return (half[own] - half[own - cells]).sum() - norms.sum()
 
     def peer():
         test = permutation_test([labels], score, permutation_type="pairings", n_resamples=draws)
         return test.statistic - score(0 * labels)
 
-    yield compare(
-        f"score_maps, {len(counts)} chapters, {draws:,} relabelings: gain",
+    yield race(
+        f"`score_maps`, {len(counts)} chapters, {draws:,} relabelings: gain",
         lambda: mx.score_maps(counts, labels, n_relabelings=draws, progress=False)["gain"],
         "scipy.stats.permutation_test",
         peer,
     )
-
-
-def nested_sampling(table):
-    side = len(table)
-
-    def log_likelihood(x):
-        rates = x[1:].reshape(4, side)
-        a, b, c, d = rates / rates.sum(axis=1, keepdims=True)
-        return (table * np.log(x[0] * a[:, None] * b + (1 - x[0]) * c[:, None] * d)).sum()
-
-    def prior(u):  # Exponential draws, once normalised, are uniform on a simplex.
-        return np.concatenate([u[:1], -np.log(u[1:])])
-
-    rng = np.random.default_rng(0)
-    sampler = NestedSampler(log_likelihood, prior, 1 + 4 * side, nlive=100, rstate=rng)
-    sampler.run_nested(print_progress=False)
-    return sampler.results.logz[-1]
 
 
 def prior_sampling(table, draws=500_000):
@@ -131,28 +108,14 @@ def prior_sampling(table, draws=500_000):
 
 def latent_class_rows():
     for table in map(np.array, (FOUR_BY_FOUR, THREE_BY_THREE)):
-        for name, peer in [("dynesty", nested_sampling), ("500,000 prior draws", prior_sampling)]:
-            yield compare(
-                f"latent_class, {len(table)} x {len(table)}: log evidence",
-                lambda table=table: mx.latent_class(table).evidence.log,
-                name,
-                partial(peer, table),
-            )
-
-
-def single_rows():
-    papers, books = mx.datasets.federalist("most-frequent"), mx.datasets.bible(unit="book")
-    chapters = mx.datasets.bible()[:300]
-    calls = {
-        "latent_class, exact 4 x 4": lambda: mx.latent_class(FOUR_BY_FOUR).evidence.exact(),
-        "latent_class, exact 3 x 3": lambda: mx.latent_class(THREE_BY_THREE).evidence.exact(),
-        "group, 16 papers on 300 words, with pairs": lambda: mx.group(papers[:16]).together,
-        f"group, search among {len(books)} books": lambda: mx.group(books).best(),
-        "group, search among 300 chapters": lambda: mx.group(chapters).best(),
-    }
-    return [{"call": name, "seconds": timed(call, 0.5)[0]} for name, call in calls.items()]
+        yield race(
+            f"`latent_class`, {len(table)} x {len(table)}: log evidence",
+            lambda table=table: mx.latent_class(table).evidence.log,
+            "500,000 prior draws",
+            partial(prior_sampling, table),
+        )
 
 
 if __name__ == "__main__":
-    show("Against peers", [*group_rows(), *map_rows(), *latent_class_rows()])
-    show("Other calls", single_rows())
+    rows = [*group_rows(), *map_rows(), *latent_class_rows()]
+    save("sums", {"Groups, source maps and latent classes": rows})

@@ -4,6 +4,7 @@ The inputs are simulated authors whose works scatter. Each measurement runs in a
 so that the memory counted includes FLINT's; that needs Linux. Name calls to time only those.
 """
 
+import math
 import multiprocessing
 import subprocess
 import sys
@@ -13,10 +14,10 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from matplotlib import pyplot
 
 import mixalot as mx
-from benchmarks.harness import FIGURES, show, timed
+from benchmarks.harness import show, timed
+from benchmarks.speed import save
 
 SIZES = {
     "tokens": (100, 2000, 20_000),
@@ -24,7 +25,7 @@ SIZES = {
     "texts": (3, 30, 300),
     "units": (5, 100, 1000),
 }
-USUAL = {axis: sizes[1] for axis, sizes in SIZES.items()}
+TINY, USUAL = ({axis: sizes[i] for axis, sizes in SIZES.items()} for i in (0, 1))
 
 
 class Inputs:
@@ -44,6 +45,7 @@ class Inputs:
         self.fixed = {hand: mx.Profile.fixed(c) for hand, c in self.references.items()}
         self.loose = {hand: mx.Profile.hierarchical(c) for hand, c in self.references.items()}
         self.three = self.fixed | {"C": mx.Profile.fixed(self.texts)}
+        self.loose_three = self.loose | {"C": mx.Profile.hierarchical(self.texts)}
 
     def draw(self, hands, tokens):
         scattered = [self.rng.dirichlet(2000 * self.rates[hand]) for hand in hands]
@@ -82,6 +84,10 @@ def exact(result):
     return result.evidence.exact()
 
 
+def digits(result):
+    return result.evidence.mpf(50)
+
+
 def table(function, *arguments, **options):
     return partial(function, *arguments, progress=False, **options)
 
@@ -95,7 +101,10 @@ CALLS = {
     "blend, fixed": ("tokens words", lambda x: asked(mx.blend, x.text, x.fixed)),
     "blend, hierarchical": ("tokens words", lambda x: asked(mx.blend, x.text, x.loose)),
     "blend, three fixed": ("tokens words", lambda x: asked(mx.blend, x.text, x.three)),
+    "blend, three hierarchical": ("tokens words", lambda x: asked(mx.blend, x.text, x.loose_three)),
+    "blend, 50 digits": ("tokens", lambda x: asked(mx.blend, x.text, x.fixed, then=digits)),
     "blend, exact": ("tokens", lambda x: asked(mx.blend, x.text, x.fixed, then=exact)),
+    "Share.expect": ("tokens words", lambda x: mx.blend(x.text, x.fixed).share("A").expect),
     "Blend.influence": ("words", lambda x: asked(mx.blend(x.text, x.fixed).influence, "A", "B")),
     "BlendShare.influence": (
         "words",
@@ -158,73 +167,39 @@ def megabytes(field):
     return next(int(line.split()[1]) / 1024 for line in lines if line.startswith(field))
 
 
-def measure(name, axis, size):
+def measure(name, sizes):
     """The best time in ms, and the memory that the call adds at its peak."""
     with tempfile.TemporaryDirectory() as folder:
-        call = CALLS[name][1](Inputs(Path(folder), **USUAL | {axis: size}))
+        call = CALLS[name][1](Inputs(Path(folder), **sizes))
         Path("/proc/self/clear_refs").write_text("5")  # Resets the peak.
         before = megabytes("VmRSS")
         try:
-            seconds, _ = timed(call, budget=0.1)
+            seconds, _ = timed(call, budget=0.05)
         except mx.LimitError:
-            return np.nan, np.nan
+            return "refused", 0
         return 1000 * seconds, megabytes("VmHWM") - before
 
 
 def rows(names):
     for name in names:
-        measure(name, "tokens", SIZES["tokens"][0])  # Imports what the call needs, before any fork.
-        for axis in CALLS[name][0].split():
-            with multiprocessing.get_context("fork").Pool(1, maxtasksperchild=1) as pool:
-                runs = [pool.apply(measure, (name, axis, size)) for size in SIZES[axis]]
-            (tiny, _), (usual, _), (large, memory) = runs
-            times = {"tiny": tiny, "usual": usual, "ten times": large, "growth": large / usual}
-            yield {"call": name, "size": axis, **times, "peak MB": np.ceil(memory)}
-
-
-def draw(results):
-    names = results["call"].unique()
-    figure, axes = pyplot.subplots(
-        -(-len(names) // 6), 6, figsize=(12, 10), sharex=True, sharey=True, layout="constrained"
-    )
-    for ax in axes.flat[len(names) :]:
-        ax.set_visible(False)
-    lines = {}
-    for ax, name in zip(axes.flat, names, strict=False):
-        for _, row in results[results["call"] == name].iterrows():
-            axis = row["size"]
-            style = {
-                "color": f"C{list(SIZES).index(axis)}",
-                "marker": "os^D"[list(SIZES).index(axis)],
-            }
-            x = np.divide(SIZES[axis], USUAL[axis])
-            (lines[axis],) = ax.loglog(
-                x, row[["tiny", "usual", "ten times"]], markersize=4, **style
-            )
-        ax.set_title(name, fontsize=10)
-        ax.grid(alpha=0.3)
-    figure.supxlabel("Size, relative to the usual")
-    figure.supylabel("Milliseconds")
-    figure.legend(lines.values(), lines, loc="outside upper center", ncols=4, frameon=False)
-    figure.savefig(FIGURES / "scaling.png", dpi=85)
+        cases = {"tiny": TINY, "usual": USUAL}
+        cases |= {f"{axis} × 10": USUAL | {axis: SIZES[axis][2]} for axis in CALLS[name][0].split()}
+        measure(name, TINY)  # Imports what the call needs, before any fork.
+        with multiprocessing.get_context("fork").Pool(1, maxtasksperchild=1) as pool:
+            runs = {case: pool.apply(measure, (name, sizes)) for case, sizes in cases.items()}
+        row = dict.fromkeys(["call", "tiny", "usual", *(f"{axis} × 10" for axis in SIZES)], "")
+        row |= {"call": name, **{case: ms for case, (ms, _) in runs.items()}}
+        yield row | {"peak MB": math.ceil(max(memory for _, memory in runs.values()))}
 
 
 def imports():
     for statement in ("import pandas, scipy.special", "import mixalot"):
         run = partial(subprocess.run, [sys.executable, "-c", statement], check=True)
-        yield {"statement": f"`{statement}`", "seconds": timed(run, budget=3)[0]}
-
-
-def loaders():
-    for name in mx.datasets.__all__:
-        yield {"loader": name, "ms": 1000 * timed(getattr(mx.datasets, name), budget=1e-9)[0]}
+        yield {"statement": f"`{statement}`", "seconds": timed(run, budget=2)[0]}
 
 
 if __name__ == "__main__":
-    results = pd.DataFrame(rows(sys.argv[1:] or CALLS))
-    show("Milliseconds by size", results)
-    if len(sys.argv) == 1:
-        show("Starting Python and importing", imports())
-        show("Shipped tables, first load", loaders())
-        with pyplot.style.context("tableau-colorblind10"):
-            draw(results)
+    if names := sys.argv[1:]:
+        show("Milliseconds by size", rows(names))
+    else:
+        save("scaling", {"Milliseconds by size": rows(CALLS), "Starting Python": imports()})
