@@ -4,7 +4,7 @@ python run.py federalist        an example, by its name in examples/
 python run.py test              the tests; further arguments go to pytest
 python run.py lint              ruff and mypy
 python run.py docs              the manual, as a site in docs/_build
-python run.py benchmark blend   benchmarks, by their names in benchmarks/; all if none is named
+python run.py benchmark speed   benchmarks, by their names in benchmarks/; all if none is named
 """
 
 import os

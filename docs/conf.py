@@ -3,7 +3,7 @@
 project = "mixalot"
 author = copyright = "The mixalot developers"
 extensions = ["myst_parser", "sphinx.ext.autodoc", "sphinx.ext.napoleon"]
-exclude_patterns = ["_build"]
+exclude_patterns = ["_build", "results"]
 html_theme = "furo"
 html_title = "mixalot"
 myst_enable_extensions = ["dollarmath"]

@@ -30,9 +30,9 @@ LIMITS = {
     if name.startswith("MAX_")
 }
 # Past these the method changes, and nothing is refused.
-SWITCHES = {"MAX_SUMMED_TEXTS", "MAX_QUADRATURE_HANDS"}
+SWITCHES = {"MAX_SUMMED_TEXTS"}
 # These are met only as the work goes on, which would take seconds at their true values.
-LOWERED = {"MAX_TALLY_BYTES": "text.counting", "MAX_QUADRATURE_NODES": "core.fixed_simplex"}
+LOWERED = {"MAX_TALLY_BYTES": "text.counting"}
 LOW = 10
 
 
@@ -107,32 +107,28 @@ PAST = {
         "bits",
         lambda: mx.evidence([10**7, 10**7]).exact(),
         lambda: share().exact_moment(10**9),
+        lambda: mx.evidence([1, 2]).mpf(10**9),
         lambda: mx.score_maps(filled(2, 2, 10**7), [0, 1], n_relabelings=0, exact=True),
         lambda: mx.evidence([1] * 50_000, [Fraction(1, 10**9 + v) for v in range(50_000)]),
     ),
-    "MAX_DIGITS": ("digits", lambda: mx.evidence([1, 2]).mpf(10_001)),
-    "MAX_PRIOR_TOKENS": ("prior on the shares", lambda: mx.blend([1, 2], fixed(), prior=500_001)),
     "MAX_PAIR_TOKENS": ("tokens in a blend", lambda: mx.blend([10**6, 1], unknown(2))),
-    "MAX_QUADRATURE_TOKENS": ("3 fixed profiles", lambda: mx.blend([200_000, 1], fixed(3))),
-    "MAX_QUADRATURE_NODES": ("nodes", lambda: mx.blend([100, 100], fixed(3))),
-    "MAX_ALLOCATIONS": (
-        "allocations",
-        lambda: mx.blend([4471, 1], unknown(3)),
-        lambda: mx.blend([3, 2], fixed(70)),
-    ),
+    "MAX_TRIPLE_TOKENS": ("three hands", lambda: mx.blend([25_001] * 4, unknown(3))),
     "MAX_ALLOCATION_STEPS": ("steps", lambda: mx.blend([1200, 1200], unknown(3))),
-    "MAX_EXACT_BLEND_BITS": ("exact arithmetic", lambda: share(100_000).exact_mean()),
-    "MAX_DENSITY_BITS": ("exact arithmetic", lambda: share(20_000).polynomial()),
-    "MAX_SHARE_DRAWS": (
-        "draws of a share",
-        lambda: share().rvs(10_000_001),
-        lambda: share().rvs((10**10, 10**10)),
+    "MAX_EXACT_BLEND_BITS": (
+        "exact arithmetic",
+        lambda: share(100_000).exact_mean(),
+        lambda: share(20_000).polynomial(),
+        lambda: mx.blend([10**6, 1], fixed()).evidence.mpf(),
     ),
-    "MAX_STRUCK_WORDS": ("words to strike", lambda: share(20_001, 20_001).influence()),
-    "MAX_REFITTED_CELLS": (
-        "works times cells",
-        lambda: mx.leave_one_out({"A": filled(100_001, 2), "B": filled(2, 2)}),
-        lambda: mx.ceiling({"A": filled(20_001, 50), "B": filled(2, 50)}),
+    "MAX_ARRAY_BYTES": (
+        "cells in",
+        lambda: mx.blend([10**7, 10**7], fixed(3)),
+        lambda: mx.blend([5000, 1], unknown(3)),
+        lambda: mx.blend([3, 2], fixed(70)),
+        lambda: share().rvs((10**10, 10**10)),
+        lambda: share(200_000, 200_000).influence(),
+        lambda: mx.score_maps(filled(5000, 5000), [0] * 5000),
+        lambda: mx.latent_class(filled(4, 4, 20)),
     ),
     "MAX_UNITS": ("units", lambda: mx.segment(filled(50_001, 2))),
     "MAX_SEGMENTS": ("segments", lambda: mx.segment(filled(600, 2), max_segments=501)),
@@ -162,17 +158,6 @@ PAST = {
         "exact arithmetic",
         lambda: mx.group(filled(12, 2, 1000), model="independent").evidence.exact(),
     ),
-    "MAX_RELABELINGS": (
-        "relabelings",
-        lambda: mx.score_maps(filled(2, 2), [0, 1], n_relabelings=1_000_001),
-    ),
-    "MAX_RELABELED_CELLS": (
-        "times relabelings",
-        lambda: mx.score_maps(filled(500, 100), [0, 1] * 250, n_relabelings=10**6),
-        lambda: mx.score_maps(diagonal(1000, 1000), range(1000), n_relabelings=10**5),
-    ),
-    "MAX_OBSERVATIONS": ("observations", lambda: mx.latent_class([[5000, 0], [0, 1]])),
-    "MAX_CLASS_MARGINS": ("class margins", lambda: mx.latent_class(filled(4, 4, 19))),
     "MAX_CLASS_PRODUCTS": ("multiplications", lambda: mx.latent_class(filled(3, 3, 70))),
     "MAX_EXACT_CLASS_BITS": ("bits", lambda: mx.latent_class(filled(2, 2, 425))),
     "MAX_HANDS": ("hands", lambda: mx.attribute([1, 2], works(41))),
@@ -189,7 +174,6 @@ PAST = {
         "all the references",
         lambda: mx.attribute([1] * 5000, {"A": filled(2, 5000), "B": diagonal(5000, 5000)}),
     ),
-    "MAX_MAPPED_COUNTS": ("non-zero counts", lambda: mx.score_maps(filled(4001, 5000), [0] * 4001)),
     "MAX_VERIFY_CELLS": ("to verify", lambda: mx.verify([1] * 5000, diagonal(4000, 5000))),
     "MAX_PLANTED_TEXTS": (
         "planted texts",
@@ -263,7 +247,7 @@ def test_every_limit_is_tried():
 
 @pytest.mark.parametrize("name", PAST)
 def test_input_past_a_limit_is_refused_by_name(name, outcomes):
-    limit = LOW if name in LOWERED else LIMITS[name]
+    limit = LOW if name in LOWERED else LIMITS[name] // (8 if name == "MAX_ARRAY_BYTES" else 1)
     for message in outcomes[name]:
         assert message.startswith("LimitError")
         assert PAST[name][0] in message

@@ -12,7 +12,7 @@ from benchmarks.harness import ROOT, show, timed
 
 
 def save(name, tables):
-    """Print `tables`, a mapping from title to rows, and write them to docs/results/speed-name.md."""
+    """Print `tables`, the rows under each title, and write them to docs/results/speed-name.md."""
     with contextlib.redirect_stdout(io.StringIO()) as printed:
         for title, rows in tables.items():
             show(title, rows)
@@ -28,11 +28,12 @@ def save(name, tables):
 def race(job, ours, peer_name, peer, budget=0.5):
     """Time two ways to the same numbers, and give a row with the largest gap between them."""
     (seconds, answer), (peer_seconds, peer_answer) = timed(ours, budget), timed(peer, budget)
+    gap = np.max(np.abs(np.asarray(answer) - peer_answer))
     return {
         "job": job,
         "peer": peer_name,
         "mixalot (ms)": 1000 * seconds,
         "peer (ms)": 1000 * peer_seconds,
         "times faster": peer_seconds / seconds,
-        "difference": f"{float(np.abs(np.asarray(answer) - peer_answer).max()):.0e}",
+        "difference": f"{float(gap):.0e}" if gap else "none",
     }

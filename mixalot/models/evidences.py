@@ -51,7 +51,7 @@ class Evidence(Result):
     def mpf(self, digits: int = 50) -> Any:
         """Compute the evidence as an ``mpmath.mpf``, good to `digits` significant digits.
 
-        For one source or a blend they are proved by ball arithmetic, far sooner than `exact`.
+        For one source or two hands they come from ball arithmetic, far sooner than `exact`.
         The global precision of mpmath is left alone, so print it with ``mpmath.nstr``.
         """
         import mpmath

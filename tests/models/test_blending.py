@@ -354,7 +354,9 @@ def test_draws_take_either_kind_of_seed():
         SPIKE.rvs(rng=1, random_state=1)
 
 
-@given(blends(most=60, words=4, parameters=EXTREME) | blends(hands=3, most=4))
+@given(blends(most=600, words=4, parameters=EXTREME) | blends(hands=3, most=4))
+@example(([50, 40], [("dirichlet", [Fraction(1, 10**30), Fraction(7)])] * 3, [1, 2, 3]))
+@example(([900, 801], [("fixed", [Fraction(n, 999), Fraction(999 - n, 999)]) for n in (5, 700)], 2))
 def test_certified_digits_are_those_of_the_rational(case):
     evidence = blended(*case).evidence
     digits, exact = evidence.mpf(70), evidence.exact()

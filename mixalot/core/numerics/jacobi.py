@@ -87,9 +87,8 @@ class JacobiSeries(Distribution):
         """The distribution function: each term integrates to one of ``Beta(a + 1, b + 1)``."""
         a, b, n = self.a, self.b, np.arange(1, len(self._series))
         scale = np.sqrt(a * b / ((a + b) * (a + b + 1) * n * (n - 1 + a + b)))
-        return np.clip(
-            betainc(a, b, x) - self._sum(a + 1, b + 1, self._series[1:] * scale, x), 0, 1
-        )
+        inside = betainc(a, b, x) - self._sum(a + 1, b + 1, self._series[1:] * scale, x)
+        return np.where((x > 0) & (x < 1), inside.clip(0, 1), x)
 
     @staticmethod
     @log_domain

@@ -42,9 +42,13 @@ class ExactBlend:
 
     def ball(self) -> arb:
         """The same in a ball, at FLINT's working precision. No terms cancel: all are positive."""
-        check_exact_size(self._length * (8 * ctx.prec + 2000), MAX_EXACT_BLEND_BITS)
+        bits = 8 * ctx.prec + 2000  # What a coefficient takes, with its working copies.
+        if len(self._urns) > 2 or self._bits() < self._length * bits:  # Integers cost no more.
+            return arb(int(self._evidence.numerator)) / int(self._evidence.denominator)
+        # The time grows as the square of the length, so each coefficient counts for more.
+        check_exact_size(self._length * max(bits, 40_000), MAX_EXACT_BLEND_BITS)
         coefficients = self._product(self._counts, arb, arb_poly).__getitem__
-        total = self._sum(coefficients, self._prior, range(len(self._urns)), self._tokens, 0)
+        total = self._sum(coefficients, self._prior, [0, 1], self._tokens, 0)
         return arb(total / int(rising(self._prior.total, self._prior.step, self._tokens)))
 
     def moment(self, hand: int, order: int) -> mpq:

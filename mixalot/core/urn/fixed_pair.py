@@ -214,4 +214,5 @@ def _share_rises(t: float, steps: Floats) -> Floats:
     """The change in the log of each hand's share, from log odds `t` to ``t + steps``."""
     start, steps = np.array([[t], [-t]]), np.array([steps, -steps])
     near = -np.log1p(expit(-start) * np.expm1(-np.clip(steps, -1, 1)))
-    return np.where(np.abs(steps) < 1, near, log_expit(start + steps) - log_expit(start))
+    far = log_expit(start + steps) - log_expit(start)
+    return np.asarray(np.where(np.abs(steps) < 1, near, far))

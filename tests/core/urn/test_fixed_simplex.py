@@ -32,3 +32,9 @@ def test_a_strong_and_lopsided_prior_keeps_its_distribution_function(balls):
     with np.errstate(under="ignore"):
         for hand in range(2):
             assert found.share(hand).cdf(x) == pytest.approx(summed.share(hand).cdf(x), abs=1e-10)
+
+
+def test_the_weakest_prior_still_has_all_its_mass_between_the_ends():
+    urns, prior = [A, B, Urn((1, 1, 8), 0)], Urn((1, 1, 1), 10**30)
+    share = FixedSimplex(urns, prior, np.array([1, 2, 3])).share(1)
+    assert share.cdf(np.array([0.0, 1.0])).tolist() == [0, 1]
