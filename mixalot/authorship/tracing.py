@@ -15,6 +15,7 @@ from mixalot.authorship.verdicts import FITS_NONE_BELOW, Verdicts, fit_pvalue
 from mixalot.common.arguments import one_of, whole_number
 from mixalot.common.cautions import warn
 from mixalot.common.counts import Counts, Labels, Table, as_table, quoted
+from mixalot.common.places import located, with_places
 from mixalot.common.results import LN10, Result, counted
 from mixalot.core.arrays import Bools, Floats, Ints, log_domain
 from mixalot.core.limits import check_memory
@@ -115,7 +116,8 @@ class Trace(Result):
         """Join the units into runs by their likeliest hand.
 
         Each row has the ``hand``, the labels of the ``first`` and ``last`` unit, the numbers of
-        ``units`` and ``tokens``, and the hand's mean ``probability`` over those units.
+        ``units`` and ``tokens``, and the hand's mean ``probability`` over those units. Units from
+        `count` add the number of the run's ``first_word`` in its text, and its ``opening`` words.
         """
         writers = self._posterior[0]
         likeliest = writers.argmax(axis=1)
@@ -130,7 +132,7 @@ class Trace(Result):
             "tokens": np.add.reduceat(self._tokens, starts),
             "probability": np.add.reduceat(writers.max(axis=1), starts) / lengths,
         }
-        return pd.DataFrame(runs).rename_axis("run")
+        return with_places(pd.DataFrame(runs).rename_axis("run"), self._table.places, starts)
 
     def summary(self) -> str:
         """Give the evidence for several hands, their shares, and the first runs."""
@@ -146,10 +148,7 @@ class Trace(Result):
             f"{self.log10_bayes_factor():+.1f})" + given * bool(self._given),
             "Shares: " + ", ".join(f"{hand} {share:.2f}" for hand, share in shares.head(6).items()),
         ]
-        lines += [
-            f"  {quoted([first])} to {quoted([last])}: {hand} ({probability:.2f})"
-            for _, hand, first, last, _, _, probability in runs.head(10).itertuples()
-        ]
+        lines += [f"  {run}" for run in self._runs(10)]
         if len(runs) > 10:
             lines.append(f"  and {counted(len(runs) - 10, 'more run')}: see .best()")
         return "\n".join(lines)
@@ -158,11 +157,23 @@ class Trace(Result):
         """Give `probabilities`."""
         return self.probabilities
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
-        """Stack the hands' probabilities over each unit."""
+    def plot(self, ax: "Axes | None" = None, *, known: Any = None) -> "Axes":
+        """Stack the hands' probabilities over each unit, drawn as wide as it has tokens.
+
+        A `known` division is drawn above: a name for each unit, as a Series or a list in order.
+        """
         from mixalot.plots.attributions import hand_strip
 
-        return hand_strip(self.probabilities, ax)
+        return hand_strip(self.probabilities, ax, lengths=self._tokens, known=known)
+
+    def _runs(self, most: int) -> list[str]:
+        runs = self.best().head(most)
+        starts = runs["units"].cumsum() - runs["units"]
+        return [
+            f"{quoted([run['first']])} to {quoted([run['last']])}: {run['hand']} "
+            f"({run['probability']:.2f}){located(self._table.places, start)}"
+            for run, start in zip(runs.to_dict("records"), starts, strict=True)
+        ]
 
     @property
     def _units(self) -> Labels:

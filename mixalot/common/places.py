@@ -76,5 +76,22 @@ class Places(str):
         return frame.astype(dict.fromkeys(Place._fields[:3], np.int64))
 
 
+def with_places(runs: pd.DataFrame, places: pd.DataFrame | None, starts: Any) -> pd.DataFrame:
+    """Add the ``first_word``, counted from 1, and the ``opening`` of runs that begin at `starts`."""
+    if places is None:
+        return runs
+    first = places.iloc[starts]
+    return runs.assign(first_word=first["word"].to_numpy() + 1, opening=first["opening"].to_numpy())
+
+
+def located(places: pd.DataFrame | None, row: int) -> str:
+    """Say where a row begins, as in ``, at word 1,001, "It was the…"``; nothing if not known."""
+    if places is None:
+        return ""
+    word, opening = places["word"].iloc[row], places["opening"].iloc[row]
+    # A row that was counted as a text of its own has no position but its label.
+    return f", at word {word + 1:,}" * bool(word) + f', "{opening}…"' * bool(opening)
+
+
 def _levels(label: Any) -> tuple[Any, ...]:
     return label if isinstance(label, tuple) else (label,)

@@ -10,6 +10,7 @@ from gmpy2 import mpq
 
 from mixalot.common.arguments import Seed, whole_number
 from mixalot.common.counts import MAX_CELLS, Labels, Table, quoted
+from mixalot.common.places import located, with_places
 from mixalot.common.results import LN10, Result, counted
 from mixalot.core.arrays import Floats, log_domain
 from mixalot.core.limits import check_limit
@@ -104,7 +105,8 @@ class Segmentation(Result):
         """Give the most probable placement of `n_segments`, by default the most probable number.
 
         Each row is a segment, with the labels of its ``first`` and ``last`` units and its numbers
-        of ``units`` and ``tokens``.
+        of ``units`` and ``tokens``. Units from `count` add the number of the segment's
+        ``first_word`` in its text, and its ``opening`` words.
         """
         edges = self._sums.best(int(self._weights(n_segments).argmax()) + 1)
         labels = self._table.rows.to_flat_index()
@@ -114,7 +116,8 @@ class Segmentation(Result):
             "units": np.diff(edges),
             "tokens": np.diff(running_totals(self._table.tokens)[edges]),
         }
-        return pd.DataFrame(columns, pd.RangeIndex(1, len(edges), name="segment"))
+        segments = pd.DataFrame(columns, pd.RangeIndex(1, len(edges), name="segment"))
+        return with_places(segments, self._table.places, edges[:-1])
 
     @log_domain
     def sample(
@@ -175,14 +178,12 @@ class Segmentation(Result):
             lines.append(
                 f"Best split against one segment: log10 Bayes factor {self.log10_gain:+,.1f}"
             )
-            chances = self._shown_cuts().to_numpy()
-            top = np.argsort(-chances, kind="stable")[:6]
-            shown = sorted(top[chances[top] >= 0.1 * chances.max()])
-            cuts = ", ".join(f"{self._label(j)} ({chances[j]:.3f})" for j in shown)
             lead = (
                 "Likeliest cuts" if posterior[0] < 0.5 else "If it does divide, the likeliest cuts"
             )
-            lines.append(f"{lead}, after: {cuts}")
+            cuts = self._likeliest_cuts()
+            listed = " " + ", ".join(cuts) if table.places is None else "\n  ".join(["", *cuts])
+            lines.append(f"{lead}, after:{listed}")
         if self.pressed:
             lines.append(
                 f"The posterior is pressed against max_segments={most} ({posterior[-1]:.3f} "
@@ -205,6 +206,14 @@ class Segmentation(Result):
         if (whole := self._weights(None)[0]) >= 0.5:
             ax.set_title(f"If it divides, which has probability {1 - whole:.2f}", fontsize="medium")
         return ax
+
+    def _likeliest_cuts(self) -> list[str]:
+        chances = self._shown_cuts().to_numpy()
+        top = np.argsort(-chances, kind="stable")[:6]
+        return [
+            f"{self._label(j)} ({chances[j]:.3f}){located(self._table.places, j + 1)}"
+            for j in sorted(top[chances[top] >= 0.1 * chances.max()])
+        ]
 
     def _shown_cuts(self) -> "pd.Series[float]":
         if self._weights(None)[0] < 0.5 or not np.isfinite(self._log_joint[1:]).any():

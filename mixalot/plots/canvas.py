@@ -3,6 +3,11 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+import pandas as pd
+
+from mixalot.core.arrays import Floats
+
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
@@ -10,6 +15,7 @@ if TYPE_CHECKING:
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 MARKERS = ("o", "s", "^", "D", "v", "P", "X", "<", ">", "*", "h")
 GREY = "#767676"
+_TICK_POINTS = 8
 
 
 def canvas(ax: "Axes | None", width: float = 6.4, height: float = 4.0) -> "Axes":
@@ -48,3 +54,34 @@ def legend(ax: "Axes", handles: Sequence[Any], labels: Sequence[Any]) -> None:
     """Put a legend beside the axes. Passing labels in keeps those that start with ``_``."""
     names = [plain(label) for label in labels]
     ax.legend(handles, names, frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
+
+
+def short_names(labels: "pd.Index[Any]") -> list[str]:
+    """Write `labels` without the leading levels that all of them share."""
+    while labels.nlevels > 1 and labels.get_level_values(0).nunique(dropna=False) == 1:
+        labels = labels.droplevel(0)
+    return [plain(label) for label in labels]
+
+
+def label_units(ax: "Axes", centres: Floats, labels: "pd.Index[Any]") -> None:
+    """Name every place on the x axis that has room, on end if that lets more be named.
+
+    Call it last, when the limits and the legend have settled how much room there is.
+    """
+    names = short_names(labels)
+    ax.set_xticks([])
+    ax.figure.draw_without_rendering()
+    points = centres / np.ptp(ax.get_xlim()) * ax.bbox.width * 72 / ax.figure.dpi
+
+    def fitting(room: float) -> list[int]:
+        kept: list[int] = []
+        for i, point in enumerate(points):
+            if not kept or point - points[kept[-1]] >= room:
+                kept.append(i)
+        return kept
+
+    level = fitting(0.65 * _TICK_POINTS * (max(map(len, names), default=0) + 1))
+    upright = fitting(_TICK_POINTS)
+    turned = len(level) < len(upright) and (len(upright) > len(names) / 2 or len(level) < 8)
+    kept = upright if turned else level
+    ax.set_xticks(centres[kept], [names[i] for i in kept], size=_TICK_POINTS, rotation=90 * turned)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from mixalot.core.arrays import log_domain
-from mixalot.plots.canvas import canvas, colour, legend, marker, plain
+from mixalot.plots.canvas import canvas, colour, label_units, legend, marker, short_names
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -59,19 +59,16 @@ def cut_strip(boundaries: "pd.Series[Any] | pd.DataFrame", ax: "Axes | None" = N
         places = x[seen] + 0.6 * ((i + 0.5) / table.shape[1] - 0.5)
         ax.vlines(places, 0, column[seen], color=colour(i), linewidth=1.6)
         dots += ax.plot(places, column[seen], marker(i), color=colour(i), markersize=4)
-    peaks, named = values.max(axis=1), [-len(table)]
+    peaks, named, names = values.max(axis=1), [-len(table)], short_names(table.index)
     for j in np.argsort(-peaks, kind="stable")[:8]:
         if peaks[j] > 0.2 and np.abs(j - named).min() > len(table) / 25:
             named.append(j)
-            label = plain(table.index[j])
-            ax.text(j, peaks[j] + 0.04, label, ha="center", va="bottom", fontsize="small")
-    longest = max((len(plain(label)) for label in table.index), default=1)
-    ticks = x[:: 1 + len(table) * (longest + 3) // 60]
-    ax.set_xticks(ticks, [plain(table.index[j]) for j in ticks])
+            ax.text(j, peaks[j] + 0.04, names[j], ha="center", va="bottom", fontsize="small")
     ax.set_yticks([0, 0.5, 1])
     ax.set(xlim=(-1, len(table)), ylim=(0, 1.18), xlabel="Cut after", ylabel="Probability of a cut")
     if len(dots) > 1:
         legend(ax, dots, _names(table))
+    label_units(ax, x.astype(float), table.index)
     return ax
 
 
