@@ -3,9 +3,13 @@
 from mixalot import datasets, plots
 from mixalot.authorship.attribution import Attribution, attribute, attribution_table
 from mixalot.authorship.comparison import compare
+from mixalot.authorship.cross_validation import CrossValidation, cross_validate
+from mixalot.authorship.markers import MarkerWords, marker_words
 from mixalot.authorship.measured_shares import MeasuredShare
+from mixalot.authorship.stabilities import Stability, stability
 from mixalot.authorship.tracing import Trace, trace
 from mixalot.authorship.verification import Verification, verify
+from mixalot.common.version import VERSION
 from mixalot.core.limits import LimitError
 from mixalot.models.blending import Blend, BlendShare, blend
 from mixalot.models.evidences import Evidence, evidence
@@ -28,12 +32,15 @@ from mixalot.power.verify_trials import verify_power
 from mixalot.text.count import wordlists
 from mixalot.text.count.counting import count
 from mixalot.text.count.tokens import tokenise
-from mixalot.text.describe.descriptions import Components, distances, principal_components, richness
+from mixalot.text.describe.components import Components, principal_components
+from mixalot.text.describe.distance import distances
+from mixalot.text.describe.trees import Tree, consensus_tree, dendrogram
+from mixalot.text.describe.vocabulary import richness
 from mixalot.text.read.corpus import read_corpus
 from mixalot.text.read.drama import read_plays
 from mixalot.text.read.spreadsheets import read_counts
 
-__version__ = "0.1.0"
+__version__ = VERSION
 
 __all__ = [
     "Attribution",
@@ -41,18 +48,22 @@ __all__ = [
     "BlendShare",
     "Ceiling",
     "Components",
+    "CrossValidation",
     "Evidence",
     "Grouping",
     "Influence",
     "LatentClasses",
     "LimitError",
+    "MarkerWords",
     "MeasuredShare",
     "Population",
     "Profile",
     "SegmentSensitivity",
     "Segmentation",
     "Share",
+    "Stability",
     "Trace",
+    "Tree",
     "Verification",
     "attribute",
     "attribution_table",
@@ -60,14 +71,18 @@ __all__ = [
     "blend_power",
     "ceiling",
     "compare",
+    "consensus_tree",
     "count",
+    "cross_validate",
     "datasets",
+    "dendrogram",
     "distances",
     "evidence",
     "group",
     "latent_class",
     "leave_one_out",
     "length_needed",
+    "marker_words",
     "plots",
     "principal_components",
     "read_corpus",
@@ -79,6 +94,7 @@ __all__ = [
     "segment_power",
     "segment_sensitivity",
     "share_table",
+    "stability",
     "tokenise",
     "trace",
     "verdict",

@@ -96,7 +96,6 @@ PAST = {
         lambda: share().exact_cdf(Fraction(1, 10**40_000)),
     ),
     "MAX_UNPACKED_BYTES": ("bytes in long.xml", read_long_play),
-    "MAX_COMPARED_TEXTS": ("texts to compare", lambda: mx.distances(filled(10_001, 2))),
     "MAX_EXACT_BITS": (
         "bits",
         lambda: mx.evidence([10**7, 10**7]).exact(),

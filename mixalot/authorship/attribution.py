@@ -15,6 +15,7 @@ from mixalot.common.arguments import one_of, probability
 from mixalot.common.cautions import warn
 from mixalot.common.counts import Counts, Table, as_table, as_text, quoted
 from mixalot.common.loops import tracked
+from mixalot.common.paragraphs import chance, in_prose, paragraph, weighed
 from mixalot.common.results import LN10, Result, counted
 from mixalot.core.arrays import Floats, log_domain
 from mixalot.core.style.candidates import Candidates, Reading
@@ -51,6 +52,7 @@ class Attribution(Result):
     _text: Table
     _candidates: Candidates
     _notes: list[str]
+    _sources: str
 
     @property
     def tokens(self) -> int:
@@ -145,6 +147,39 @@ class Attribution(Result):
             )
         return "\n".join(lines + self._notes)
 
+    @log_domain
+    def paragraph(self) -> str:
+        """Write the finding for a paper, with the data, model and priors that produced it."""
+        hands, alone = len(self.hands), max(1 - self.prior_joint - self.prior_other, 0)
+        names = [f"{hand} alone" for hand in self.hands] + ["joint work", "an unlisted author"]
+        priors = np.r_[[alone / hands] * hands, self.prior_joint, self.prior_other]
+        chances = self.probabilities.to_numpy()
+        best, *rest = [i for i in np.argsort(-chances, kind="stable") if priors[i] > 0]
+        findings = [
+            f"Among {in_prose(self.hands)}, the likeliest account of the text is {names[best]} "
+            f"({chance(chances[best])})."
+        ]
+        if best == hands:
+            first, second = (
+                self.hands[i] for i in self._verdicts.pairs[:, self._posterior[1].argmax()]
+            )
+            low, high = (share := self.share(first)).interval()
+            findings.append(
+                f"The likeliest pair is {first} and {second}, and the share of {first} is "
+                f"{share.mean():.0%} (90% interval {low:.0%} to {high:.0%})."
+            )
+        # The nearest of the other hands speaks for them all.
+        for i in [i for i in rest if i < hands][:1] + [i for i in rest if i >= hands]:
+            factor = np.log10(chances[best] / priors[best]) - np.log10(chances[i] / priors[i])
+            findings.append(weighed(factor, names[best], names[i]))
+        if self.fits_none:
+            findings.append(f"The text fits none of the candidates (p = {self.fit_pvalue:.2g}).")
+        stated = (
+            f"The prior probabilities were {self.prior_joint:g} for joint work, "
+            f"{self.prior_other:g} for an unlisted author and {alone / hands:.2g} for each hand."
+        )
+        return paragraph(findings, self._sources, self._text, self.population, stated)
+
     def to_frame(self) -> pd.DataFrame:
         """Give a row per hand: its ``probability`` alone, and its share with the 90% interval."""
         frame = pd.concat([self.share(hand).to_frame() for hand in self.hands])
@@ -210,14 +245,16 @@ def attribute(
     0.5
     """
     priors = _priors(prior_joint, prior_other)
-    known = _candidates(references, population, ())
+    known = rivals(references, population, ())
     table = known.align(as_text(text))
     table.refuse_if_empty("there is nothing to attribute")
     (itself,) = known.holding([table.values])
     rest = known.without(itself)
     candidates = rest.candidates(table.tokens[0])
     note = known.meeting.note(rest.style)
-    return Attribution(known.hands, *priors, note, table, candidates, known.note(itself))
+    return Attribution(
+        known.hands, *priors, note, table, candidates, known.note(itself), rest.sources()
+    )
 
 
 @log_domain
@@ -259,7 +296,7 @@ def attribution_table(
     ['A', 'B']
     """
     priors, levels = _priors(prior_joint, prior_other), tails(confidence)
-    known = _candidates(references, population, _COLUMNS)
+    known = rivals(references, population, _COLUMNS)
     table, hands = known.align(as_table(texts, "texts")), known.hands
     scored = np.flatnonzero(~table.warn_if_empty("it is left unattributed, as NaN"))
     itself = known.holding(list(table.values[scored, None]))
@@ -298,9 +335,10 @@ def _priors(prior_joint: float, prior_other: float | None) -> Priors:
     return Priors(joint, other)
 
 
-def _candidates(
+def rivals(
     references: Mapping[Any, Counts], population: PopulationLike, reserved: tuple[str, ...]
 ) -> References:
+    """Check the references of two hands or more, none of which has a `reserved` name."""
     known = References.of(references, population)
     if len(known.hands) < 2:
         raise ValueError(

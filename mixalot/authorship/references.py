@@ -10,6 +10,8 @@ import numpy as np
 import pandas as pd
 
 from mixalot.common.counts import Counts, Labels, Table, as_tables, quoted
+from mixalot.common.paragraphs import in_prose
+from mixalot.common.results import counted
 from mixalot.common.works import Works, distinct, overlapping
 from mixalot.core.arrays import Bools, Floats, Ints
 from mixalot.core.limits import check_memory
@@ -91,6 +93,14 @@ class References:
         """A line for a summary that names the works `left_out`, if there are any."""
         names = quoted(compress(self.names, left_out))
         return [f"The text overlaps the reference {names}, which is left out"] if names else []
+
+    def sources(self) -> str:
+        """A clause for a paragraph that says how much text each hand's references hold."""
+        works, tokens = np.bincount(self.hand), np.bincount(self.hand, self.totals.sum(axis=1))
+        return ", held against " + in_prose(
+            f"{counted(n, 'work')} by {hand} ({counted(int(size), 'token')})"
+            for hand, n, size in zip(self.hands, works, tokens, strict=True)
+        )
 
     @cached_property
     def totals(self) -> Floats:

@@ -1,8 +1,10 @@
 """A hand for every unit of a text, whether or not the hands have references."""
 
+import os
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -15,7 +17,8 @@ from mixalot.authorship.verdicts import FITS_NONE_BELOW, Verdicts, fit_pvalue
 from mixalot.common.arguments import one_of, whole_number
 from mixalot.common.cautions import warn
 from mixalot.common.counts import Counts, Labels, Table, as_table, quoted
-from mixalot.common.places import located, with_places
+from mixalot.common.paragraphs import chance, in_prose, paragraph, weighed
+from mixalot.common.places import located, passages_of, with_places
 from mixalot.common.results import LN10, Result, counted
 from mixalot.core.arrays import Bools, Floats, Ints, log_domain
 from mixalot.core.limits import check_memory
@@ -26,6 +29,7 @@ from mixalot.core.style.sequences import Levels, Sequence
 from mixalot.core.style.turns import Turns, turns
 from mixalot.core.sums.chains import TurnPrior
 from mixalot.models.populations import Meeting, PopulationLike
+from mixalot.plots.coloured_text import coloured_text
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -148,10 +152,55 @@ class Trace(Result):
             f"{self.log10_bayes_factor():+.1f})" + given * bool(self._given),
             "Shares: " + ", ".join(f"{hand} {share:.2f}" for hand, share in shares.head(6).items()),
         ]
-        lines += [f"  {run}" for run in self._runs(10)]
+        lines += [
+            f"  {quoted([run['first']])} to {quoted([run['last']])}: {run['hand']} "
+            f"({run['probability']:.2f}){place}"
+            for run, place in self._runs()[:10]
+        ]
         if len(runs) > 10:
             lines.append(f"  and {counted(len(runs) - 10, 'more run')}: see .best()")
         return "\n".join(lines)
+
+    def paragraph(self) -> str:
+        """Write the finding for a paper, with the data, model and priors that produced it."""
+        runs, shares, known = self._runs(), self.shares.sort_values(ascending=False), self._known
+        changes = [
+            f"to {run['hand']} at unit {in_prose([run['first']])}{at}" for run, at in runs[1:]
+        ]
+        given = f"Taking {counted(self._given, 'unknown hand')} as given, the"
+        parts = [f"{share:.0%} for {hand}" for hand, share in shares[shares >= 0.005].items()]
+        sure = self.probabilities.max(axis=1).mean()
+        findings = [
+            weighed(self.log10_bayes_factor(), "more than one hand", "a single hand"),
+            f"{given if self._given else 'The'} expected share of the text is {in_prose(parts)}.",
+            f"The likeliest hand {'at first' if changes else 'throughout'} is {runs[0][0]['hand']}"
+            + (f"; it changes {in_prose(changes, 4)}." if changes else "."),
+            f"On average a unit's likeliest hand has {chance(sure)}.",
+        ]
+        if "other" in self.hands:
+            findings.append('"Other" is a hand with no references.')
+        priors = "A single hand had prior probability 0.5"
+        if known and not self._given and len(self.hands) > len(known.hands):
+            priors += f", and an unlisted one {PRIOR_OTHER:g}"
+        priors += f"; the hand could change {'once' if self.model == 'seam' else 'at any unit'}."
+        data = f" in {counted(len(self._units), 'unit')}"
+        data += known.sources() if known else ", with no reference texts"
+        return paragraph(findings, data, self._table, self.population, priors)
+
+    def to_html(self, text: Any, path: str | os.PathLike[str] | None = None) -> str:
+        """Colour the text by hand, as a page of HTML that a notebook shows.
+
+        Parameters
+        ----------
+        text : str, list of tokens, Series or mapping
+            The text that `count` cut into these units, or all the texts that it was given.
+        path : path, optional
+            A file to write the page to. It needs no other file.
+        """
+        page = coloured_text(self.probabilities, passages_of(text, self._units, self._table.places))
+        if path is not None:
+            Path(path).write_bytes(page.encode(errors="xmlcharrefreplace"))
+        return page
 
     def to_frame(self) -> pd.DataFrame:
         """Give `probabilities`."""
@@ -166,14 +215,11 @@ class Trace(Result):
 
         return hand_strip(self.probabilities, ax, lengths=self._tokens, known=known)
 
-    def _runs(self, most: int) -> list[str]:
-        runs = self.best().head(most)
-        starts = runs["units"].cumsum() - runs["units"]
-        return [
-            f"{quoted([run['first']])} to {quoted([run['last']])}: {run['hand']} "
-            f"({run['probability']:.2f}){located(self._table.places, start)}"
-            for run, start in zip(runs.to_dict("records"), starts, strict=True)
-        ]
+    def _runs(self) -> list[tuple[dict[Hashable, Any], str]]:
+        """Each row of `best`, and the words that say where it begins."""
+        runs = self.best()
+        places = [located(self._table.places, i) for i in runs["units"].cumsum() - runs["units"]]
+        return list(zip(runs.to_dict("records"), places, strict=True))
 
     @property
     def _units(self) -> Labels:

@@ -11,7 +11,9 @@ from mixalot.authorship.references import References
 from mixalot.common.arguments import one_of
 from mixalot.common.counts import Counts, Labels, Table, as_table, checked_words, quoted
 from mixalot.common.loops import tracked
+from mixalot.common.paragraphs import paragraph, weighed
 from mixalot.common.results import LN10, Result, counted
+from mixalot.common.version import VERSION
 from mixalot.common.works import Works, one_work
 from mixalot.core.arrays import Floats, Ints, Rows, log_domain
 from mixalot.core.limits import check_memory
@@ -54,6 +56,8 @@ class Verification(Result):
     _works: "pd.Series[float]"
     _units: "pd.Series[float]"
     _notes: list[str]
+    _text: Table
+    _sources: str = ""
 
     def log10_bayes_factor(self) -> float:
         """The factor for this author against another from the population."""
@@ -98,6 +102,22 @@ class Verification(Result):
         if (units := int(self._units.count())) > 1:
             lines.append(f"{self.beyond[95]:.0%} of {units:,} units are past the 95th percentile")
         return "\n".join(lines + self._notes)
+
+    def paragraph(self) -> str:
+        """Write the finding for a paper, with the data, model and priors that produced it."""
+        unusual = (
+            f"The text's distance from the author has z = {self.z:.1f} among the author's own "
+            f"works, and a new one of those would lie as far with p = {self.pvalue:.2g}."
+        )
+        if not self.population:
+            return (
+                f"{unusual} The analysis used mixalot {VERSION} and the cosine distance of "
+                f"{counted(len(self._units), 'vector')} from those of {self.n_works} works, each "
+                "left out in turn. It has no prior, and cannot show that the author wrote the text."
+            )
+        finding = weighed(self.log10_bayes_factor(), "this author", "another from the population")
+        priors = "Neither figure depends on a prior probability of authorship."
+        return paragraph([finding, unusual], self._sources, self._text, self.population, priors)
 
     def to_frame(self) -> pd.DataFrame:
         """Give ``pvalue``, ``n_works``, ``z`` and its 90% interval, `beyond`, and the factor."""
@@ -179,7 +199,13 @@ def verify(
     names = names.set_names(given.works()[1].names)
     found = _left_out(Author(rest.works, known.meeting.prior), names, table, units, progress)
     factor, note = log_factor(rest, units.sum(axis=0)), known.meeting.note(rest.style)
-    return replace(found, population=note, _log_factor=factor, _notes=known.note(itself))
+    return replace(
+        found,
+        population=note,
+        _log_factor=factor,
+        _notes=known.note(itself),
+        _sources=rest.sources(),
+    )
 
 
 def log_factor(known: References, counts: Ints) -> float:
@@ -242,7 +268,7 @@ def _left_out(
     works = pd.Series(scores, index=names, name="z")
     by_unit = pd.Series(percentiles, index=text.rows, name="percentile")
     pvalue, z = float(found.pvalues()[0]), float(found.gap[0] / found.scale[0])
-    return Verification(pvalue, z, len(names), "", np.nan, found, works, by_unit, [])
+    return Verification(pvalue, z, len(names), "", np.nan, found, works, by_unit, [], text)
 
 
 def _fractions(values: Any) -> Floats:

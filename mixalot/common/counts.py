@@ -30,6 +30,7 @@ _CELLS_A_WORD = 64  # What a model holds for each word, even of a sparse table.
 MAX_TOKENS = 10**15
 # Index levels that divide a work.
 PARTS = ("unit", "chapter", "verse", "act", "scene")
+OTHER = "(other)"  # The column for all the words that are not listed.
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,6 @@
 """Where each row of a table of counts lies in its text, carried in the table's ``attrs``."""
 
+from collections.abc import Mapping
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -77,7 +78,7 @@ class Places(str):
 
 
 def with_places(runs: pd.DataFrame, places: pd.DataFrame | None, starts: Any) -> pd.DataFrame:
-    """Add the ``first_word``, counted from 1, and the ``opening`` of runs that begin at `starts`."""
+    """Add the ``first_word``, counted from 1, and ``opening`` of runs that begin at `starts`."""
     if places is None:
         return runs
     first = places.iloc[starts]
@@ -91,6 +92,40 @@ def located(places: pd.DataFrame | None, row: int) -> str:
     word, opening = places["word"].iloc[row], places["opening"].iloc[row]
     # A row that was counted as a text of its own has no position but its label.
     return f", at word {word + 1:,}" * bool(word) + f', "{opening}…"' * bool(opening)
+
+
+def passages_of(
+    texts: Any, rows: "pd.Index[Any]", places: pd.DataFrame | None
+) -> list[tuple[str, str]]:
+    """Find each row's own text in the `texts` that were counted, and what lies just before it."""
+    if places is None:
+        raise ValueError(
+            "These units do not know their places in the text. Pass rows as mixalot.count made "
+            "them: selected, but not added up, relabelled or read from a file."
+        )
+    if isinstance(texts, Mapping | pd.Series):
+        bodies = {_levels(label): body for label, body in texts.items()}
+    else:
+        bodies = {(): texts}
+    found, last, end = [], None, 0
+    for label, (word, start, stop, opening) in zip(rows, places.to_numpy().tolist(), strict=True):
+        keys = [key for key in (_levels(label), _levels(label)[:-1]) if key in bodies]
+        body: Any = bodies[(keys or list(bodies))[0]] if keys or len(bodies) == 1 else ""
+        body = body if isinstance(body, str | list) else list(body)
+        if stop > len(body) or Place.within(body, word, start, stop).opening != opening:
+            raise ValueError(
+                f"Unit {label!r}, which opens {opening!r}, is not where it was counted. Pass the "
+                "very text that mixalot.count was given, or its texts selected as the units were."
+            )
+        # Between neighbours lies a heading or a space. Units that were left out stay out.
+        source = (keys[:1], _levels(label)[-1])
+        follows = word > 0 and last == (source[0], source[1] - 1)
+        if isinstance(body, str):
+            found.append((body[end:start] if follows else "\n\n" * bool(found), body[start:stop]))
+        else:
+            found.append((" " if follows else "\n\n", " ".join(map(str, body[start:stop]))))
+        last, end = source, stop
+    return found
 
 
 def _levels(label: Any) -> tuple[Any, ...]:

@@ -8,7 +8,15 @@ import numpy as np
 import pandas as pd
 
 from mixalot.common.arguments import Alpha, Number, one_of, positive, whole_number
-from mixalot.common.counts import Counts, Labels, as_table, quoted
+from mixalot.common.counts import Counts, Labels, Table, as_table, quoted
+from mixalot.common.paragraphs import (
+    chance,
+    dirichlet_stated,
+    in_prose,
+    odds_moved,
+    paragraph,
+    weighed,
+)
 from mixalot.common.priors import used_prior
 from mixalot.common.results import LN10, Result, counted
 from mixalot.core.arrays import Bools, Floats, log_domain
@@ -57,7 +65,7 @@ class Grouping(Result):
     method: str
     k: int
     population: str
-    _texts: Labels
+    _table: Table
     _kept: Bools
     _groups: IndependentGroups | None
     _prior: PartitionPrior
@@ -130,6 +138,28 @@ class Grouping(Result):
             lines.append(f"  and {found - _SHOWN_GROUPS:,} more: see .best()")
         return "\n".join(lines)
 
+    @log_domain
+    def paragraph(self) -> str:
+        """Write the finding for a paper, with the data, model and priors that produced it."""
+        labels, numbers = self.best()["group"].to_numpy(), self.n_groups
+        groups = [
+            in_prose(self._texts[labels == g], 4) for g in range(1, int(numbers.argmax()) + 2)
+        ]
+        one = float(self._prior.n_groups[0])
+        findings = [
+            weighed(odds_moved(self._log_joint, one), "several profiles of style", "a single one"),
+            f"The likeliest number of groups is {len(groups)} ({chance(numbers.max())})"
+            + f", best made up as {in_prose((f'[{own}]' for own in groups), 5)}" * (len(groups) > 1)
+            + ". A group shares a profile, which need not be an author's.",
+            "The partitions were searched, not all summed." * (self.method == "search"),
+        ]
+        priors = "Every number of groups had the same prior probability."
+        if (theta := self._prior.concentration) is not None:
+            priors = f"The prior was a Dirichlet process of concentration {float(theta):g}."
+        priors += "" if self._groups is None else dirichlet_stated(self._groups.urn)
+        data = f" in {counted(self._prior.n, 'text')}"
+        return paragraph(findings, data, self._table, self.population, priors)
+
     def to_frame(self) -> pd.DataFrame:
         """Give a row per number of groups, with its ``probability`` and ``log10_evidence``."""
         return pd.concat([self.n_groups, self.log10_evidence], axis=1)
@@ -145,6 +175,10 @@ class Grouping(Result):
         )
         title = f"Probability of sharing a profile{among}"
         return pair_matrix(self.together.iloc[order, order], labels[order], title, ax)
+
+    @property
+    def _texts(self) -> Labels:
+        return self._table.rows
 
     @property
     def _log_joint(self) -> Floats:
@@ -230,7 +264,7 @@ def group(
         kinship, style = kinship_of(meeting.prior, table.values[kept])
         found = _kin_partitions(kinship, partition_prior, summed)
         return Grouping(
-            model, method, k, meeting.note(style), table.rows, kept, None, partition_prior, found
+            model, method, k, meeting.note(style), table, kept, None, partition_prior, found
         )
     remedy = "Keep fewer words: a few hundred common ones are usual."
     check_limit(
@@ -238,7 +272,7 @@ def group(
     )
     groups = IndependentGroups(urn, table.values[kept])
     weighed = partitions(groups, partition_prior, summed)
-    return Grouping(model, method, k, "", table.rows, kept, groups, partition_prior, weighed)
+    return Grouping(model, method, k, "", table, kept, groups, partition_prior, weighed)
 
 
 def _kin_partitions(

@@ -10,6 +10,14 @@ from gmpy2 import mpq
 
 from mixalot.common.arguments import Seed, whole_number
 from mixalot.common.counts import MAX_CELLS, Labels, Table, quoted
+from mixalot.common.paragraphs import (
+    chance,
+    dirichlet_stated,
+    in_prose,
+    odds_moved,
+    paragraph,
+    weighed,
+)
 from mixalot.common.places import located, with_places
 from mixalot.common.results import LN10, Result, counted
 from mixalot.core.arrays import Floats, log_domain
@@ -182,8 +190,8 @@ class Segmentation(Result):
                 "Likeliest cuts" if posterior[0] < 0.5 else "If it does divide, the likeliest cuts"
             )
             cuts = self._likeliest_cuts()
-            listed = " " + ", ".join(cuts) if table.places is None else "\n  ".join(["", *cuts])
-            lines.append(f"{lead}, after:{listed}")
+            shown = " " + ", ".join(cuts) if table.places is None else "\n  ".join(["", *cuts])
+            lines.append(f"{lead}, after:{shown}")
         if self.pressed:
             lines.append(
                 f"The posterior is pressed against max_segments={most} ({posterior[-1]:.3f} "
@@ -192,6 +200,32 @@ class Segmentation(Result):
         if (empty := table.tokens == 0).any():
             lines.append(f"No listed word, and so no evidence, in: {quoted(table.rows[empty])}")
         return "\n".join(lines)
+
+    @log_domain
+    def paragraph(self) -> str:
+        """Write the finding for a paper, with the data, model and priors that produced it."""
+        table, posterior, one = self._table, self._weights(None), float(self._prior[0])
+        chances, modal = self.boundaries().to_numpy(), int(posterior.argmax()) + 1
+        cuts = [
+            f"after unit {in_prose([table.rows[j - 1]])} ({chance(chances[j - 1])})"
+            + located(table.places, j)
+            for j in self._sums.best(modal)[1:-1]
+        ]
+        findings = [
+            weighed(odds_moved(self._log_joint, one), "a division", "one undivided text"),
+            f"The likeliest number of segments is {modal} ({chance(posterior[modal - 1])})"
+            + (f", best divided {in_prose(cuts, 5)}." if cuts else "."),
+            "The text may hold more segments than were allowed." * self.pressed,
+        ]
+        priors = (
+            f"The prior probabilities of 1 to {len(posterior)} segments were "
+            f"{in_prose((f'{float(p):.2g}' for p in self._prior), 6)}, and a segment had at least "
+            f"{counted(self._sums.min_length, 'unit')}."
+        )
+        if isinstance(scores := self._sums.scores, UrnScores):
+            priors += dirichlet_stated(scores.urn)
+        data = f" in {counted(len(table.rows), 'unit')}"
+        return paragraph(findings, data, table, self.population, priors)
 
     def to_frame(self) -> pd.DataFrame:
         """Give each number of segments its ``prior``, ``log10_evidence`` and ``probability``."""

@@ -1,4 +1,4 @@
-"""Which cuts stay put when the prior on the rates changes."""
+"""Which cuts of the paper's model stay put when its prior on the rates changes."""
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class SegmentSensitivity(Result):
-    """One text segmented at several values of alpha. Its tables have a column for each."""
+    """One text under the paper's model at several alphas. Its tables have a column for each."""
 
     _results: dict[Hashable, Segmentation]
 
@@ -54,7 +54,8 @@ class SegmentSensitivity(Result):
         cuts, results = self.cuts(), self._results.values()
         stable = cuts["stable"].to_numpy()
         lines = [
-            f"Model 'independent' at alpha = {', '.join(map(str, self._results))}",
+            "The paper's model ('independent'), not the default, at alpha = "
+            + ", ".join(map(str, self._results)),
             f"Most probable number of segments: {', '.join(map(str, self.n_segments.idxmax()))}",
             f"Best split, log10 Bayes factor: {', '.join(f'{g:+,.1f}' for g in self.log10_gain)}",
             f"Cuts that stay put, after: {quoted(cuts.index[stable]) or 'none'}",
@@ -89,7 +90,10 @@ def segment_sensitivity(
     prior: NumberPrior = None,
     progress: bool = True,
 ) -> SegmentSensitivity:
-    """Repeat ``segment(model="independent")`` at several alphas, and show which cuts stay put.
+    """Segment a text under the paper's model at several alphas, and show which cuts stay put.
+
+    This repeats ``segment(model="independent")``, which takes ordinary scatter for a change of
+    source. The default model has no alpha: check its cuts with `stability`.
 
     Parameters
     ----------

@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from mixalot.core.arrays import Floats, log_domain
-from mixalot.plots.canvas import COLOURS, canvas, colour, label_units, legend
+from mixalot.plots.canvas import COLOURS, canvas, colour, label_height, label_units, legend
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -46,7 +46,7 @@ def hand_strip(
     if widths.shape != units.shape:
         raise ValueError(f"lengths must have one number for each of the {len(units)} units.")
     codes, authors = pd.factorize(_by_unit([None] * len(units) if known is None else known, units))
-    ax = canvas(ax, width=float(np.clip(2 + len(units) / 6, 7.2, 12)), height=2.8)
+    ax = canvas(ax, float(np.clip(2 + len(units) / 6, 7.2, 12)), 2.6 + label_height(units))
     edges, names = np.r_[0, widths.cumsum()], list(probabilities.columns)
 
     def band(low: Any, high: Any, style: int) -> Any:

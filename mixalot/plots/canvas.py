@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 MARKERS = ("o", "s", "^", "D", "v", "P", "X", "<", ">", "*", "h")
 GREY = "#767676"
-_TICK_POINTS = 8
+_TICK_POINTS, _LONGEST_TICK = 8, 44
 
 
 def canvas(ax: "Axes | None", width: float = 6.4, height: float = 4.0) -> "Axes":
@@ -57,10 +57,17 @@ def legend(ax: "Axes", handles: Sequence[Any], labels: Sequence[Any]) -> None:
 
 
 def short_names(labels: "pd.Index[Any]") -> list[str]:
-    """Write `labels` without the leading levels that all of them share."""
+    """Write `labels` without the leading levels that all of them share, or a long middle."""
     while labels.nlevels > 1 and labels.get_level_values(0).nunique(dropna=False) == 1:
         labels = labels.droplevel(0)
-    return [plain(label) for label in labels]
+    half = _LONGEST_TICK // 2
+    names = [plain(label).replace(r"\$", "$") for label in labels]
+    return [plain(n if len(n) <= _LONGEST_TICK else f"{n[:half]}…{n[-half:]}") for n in names]
+
+
+def label_height(labels: "pd.Index[Any]") -> float:
+    """The inches that `labels` take when they stand on end."""
+    return 0.06 * max(map(len, short_names(labels)), default=0)
 
 
 def label_units(ax: "Axes", centres: Floats, labels: "pd.Index[Any]") -> None:

@@ -6,7 +6,15 @@ import numpy as np
 import pandas as pd
 
 from mixalot.core.arrays import log_domain
-from mixalot.plots.canvas import canvas, colour, label_units, legend, marker, short_names
+from mixalot.plots.canvas import (
+    canvas,
+    colour,
+    label_height,
+    label_units,
+    legend,
+    marker,
+    short_names,
+)
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -52,7 +60,7 @@ def cut_strip(boundaries: "pd.Series[Any] | pd.DataFrame", ax: "Axes | None" = N
     """
     table = pd.DataFrame(boundaries)
     values, x = table.to_numpy(), np.arange(len(table))
-    ax = canvas(ax, width=7.2, height=2.8)
+    ax = canvas(ax, width=7.2, height=2.7 + label_height(table.index))
     dots = []
     for i, column in enumerate(values.T):
         seen = column > 0.005

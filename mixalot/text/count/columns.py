@@ -9,12 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from mixalot.common.counts import quoted
+from mixalot.common.counts import OTHER, quoted
 from mixalot.core.arrays import Bools, Ints
 from mixalot.text.count.features import Coder
 from mixalot.text.count.tallies import Tally, join_phrases, number_rows, tally
 
-OTHER = "(other)"
 # Given the feature of each entry and the number of features, tells which survive culling.
 Spread = Callable[[Ints, int], Bools]
 

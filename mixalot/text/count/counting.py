@@ -14,12 +14,12 @@ from numpy.typing import NDArray
 
 from mixalot.common.arguments import one_of, probability, whole_number
 from mixalot.common.cautions import warn
-from mixalot.common.counts import Labels, Table, quoted
+from mixalot.common.counts import OTHER, Labels, Table, quoted
 from mixalot.common.loops import tracked
 from mixalot.common.places import Place, Places
 from mixalot.core.arrays import Bools, Ints
 from mixalot.core.limits import MAX_ARRAY_BYTES, check_memory
-from mixalot.text.count.columns import OTHER, Listed, MostFrequent
+from mixalot.text.count.columns import Listed, MostFrequent
 from mixalot.text.count.features import FEATURES, Coder
 from mixalot.text.count.tallies import PART, Tally
 from mixalot.text.count.units import REMAINDERS, Unit, Units, units_by_heading, units_by_size

@@ -12,9 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mixalot.common.cautions import warn
-from mixalot.common.counts import PARTS, quoted
+from mixalot.common.counts import OTHER, PARTS, quoted
 from mixalot.core.arrays import Bools, Floats
-from mixalot.text.count.columns import OTHER
 
 # The commonest words of a dozen languages. No text, and no fact about one, is called by these.
 COMMONEST = frozenset(

@@ -7,9 +7,8 @@ import numpy as np
 import pandas as pd
 
 from mixalot.common.cautions import warn
-from mixalot.common.counts import as_table, quoted
+from mixalot.common.counts import OTHER, as_table, quoted
 from mixalot.core.arrays import Floats, log_domain
-from mixalot.text.count.columns import OTHER
 
 Lengths: TypeAlias = "int | Mapping[Any, int] | pd.Series[Any] | Sequence[int]"
 

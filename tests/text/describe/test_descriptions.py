@@ -93,8 +93,8 @@ def test_bad_input():
         mx.distances([[1, 2], [2, 4]])
     with pytest.raises(ValueError, match="every word"):
         mx.richness({"a": 1, "(other)": 9})
-    with pytest.raises(mx.LimitError, match="texts to compare"):
-        mx.distances(np.ones((10_001, 1)))
+    with pytest.raises(mx.LimitError, match="distances between the texts"):
+        mx.distances(np.ones((12_000, 1)))
 
 
 @pytest.mark.parametrize("view", [mx.distances, mx.principal_components])
@@ -108,7 +108,7 @@ def test_a_scrap_of_a_last_unit_is_named(view):
 def test_a_large_map_agrees_with_the_full_decomposition(monkeypatch):
     texts = np.random.default_rng(0).poisson(20, (60, 40))
     full = mx.principal_components(texts)
-    monkeypatch.setattr("mixalot.text.describe.descriptions._DENSE_SIDE", 10)
+    monkeypatch.setattr("mixalot.text.describe.components._DENSE_SIDE", 10)
     iterated = mx.principal_components(texts)
     np.testing.assert_allclose(iterated.to_frame(), full.to_frame(), atol=1e-9)
     np.testing.assert_allclose(iterated.explained, full.explained)
@@ -125,7 +125,7 @@ def test_delta_is_the_same_across_blocks():
 def test_richness_and_cosines_are_the_same_across_blocks(monkeypatch):
     texts = np.random.default_rng(0).poisson(2, (23, 30))
     whole = mx.richness(texts), mx.distances(texts, metric="cosine")
-    monkeypatch.setattr("mixalot.text.describe.descriptions._COUNTS_AT_ONCE", 100)
-    monkeypatch.setattr("mixalot.text.describe.descriptions._ROWS_AT_ONCE", 5)
+    monkeypatch.setattr("mixalot.text.describe.vocabulary._COUNTS_AT_ONCE", 100)
+    monkeypatch.setattr("mixalot.text.describe.distance._ROWS_AT_ONCE", 5)
     assert mx.richness(texts).equals(whole[0])
     assert mx.distances(texts, metric="cosine").equals(whole[1])

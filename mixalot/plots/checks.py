@@ -1,0 +1,91 @@
+"""Pictures of the checks on an answer: accuracy by length, answers by word list, and markers."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from mixalot.core.arrays import log_domain
+from mixalot.plots.canvas import (
+    COLOURS,
+    GREY,
+    canvas,
+    colour,
+    label_height,
+    label_units,
+    legend,
+    plain,
+)
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_MOST_WRITTEN = 3  # With more columns than this, a cell has no room for its answer.
+_MOST_NAMED = 8
+
+
+def accuracy_curve(scores: pd.DataFrame, chance: float, ax: "Axes | None" = None) -> "Axes":
+    """Draw the ``accuracy`` and the ``stated`` probability in each row, above that of a guess."""
+    ax, x = canvas(ax, width=7.2, height=3.2), np.arange(len(scores))
+    lines = ax.plot(x, scores["accuracy"], "o-", color=colour(0), clip_on=False)
+    lines += ax.plot(x, scores["stated"], "s--", color=colour(1), fillstyle="none", clip_on=False)
+    lines.append(ax.axhline(chance, color=GREY, linestyle=":"))
+    names = [f"{length}\n{texts:,} texts" for length, texts in scores["texts"].items()]
+    ax.set_xticks(x, names, fontsize="small")
+    ax.set(xlim=(-0.5, len(x) - 0.5), ylim=(0, 1.03), ylabel="Share given to the true hand")
+    legend(ax, lines, ["found", "expected from the\nstated probabilities", "by guessing"])
+    return ax
+
+
+@log_domain
+def answer_grid(
+    answers: pd.DataFrame, sure: pd.DataFrame, noun: str, title: str, ax: "Axes | None" = None
+) -> "Axes":
+    """Colour each of the `answers`, a row for each of its columns, as deeply as it is `sure`."""
+    items, sizes = answers.shape
+    height = 1.3 + 0.3 * max(sizes, 4) + label_height(answers.index) * (items > 1)
+    ax = canvas(ax, float(np.clip(4 + items / 6, 5, 12)), height)
+    from matplotlib import colormaps, colors, patches
+
+    codes, names = pd.factorize(answers.to_numpy().T[::-1].ravel())
+    codes, depth = codes.reshape(sizes, items)[::-1], sure.fillna(0).to_numpy().T.round(3)
+    few = len(names) < len(COLOURS)
+    palette = colors.to_rgba_array(COLOURS) if few else colormaps["tab20"](np.r_[0:20:2, 1:20:2])
+    cells = palette[codes % len(palette)]
+    cells[..., 3] = np.where(codes < 0, 0, 0.1 + 0.7 * depth**2)
+    ax.imshow(cells, aspect="auto", origin="lower", interpolation="nearest")
+    ax.hlines(np.arange(1, sizes) - 0.5, -0.5, items - 0.5, color="white")
+    ax.set_yticks(range(sizes), [f"{size:,}" for size in answers.columns])
+    ax.set(ylabel="Words", xlabel=f"{noun.capitalize()} (paler is less sure)" * (items > 1))
+    ax.set_title(title, fontsize="medium")
+    if items <= _MOST_WRITTEN:
+        for y, x in np.argwhere(codes >= 0):
+            text = f"{plain(names[codes[y, x]])} ({depth[y, x]:.2f})"
+            ax.text(x, y, text, ha="center", va="center", fontsize="small")
+    else:
+        # A dot shows a change to those who cannot tell the colours apart.
+        y, x = np.nonzero(codes != codes[-1])
+        dots = ax.plot(x, y, ".", color="black", markersize=3)[: len(x)]
+        shown = list(names) * (len(names) <= _MOST_NAMED)
+        keys = [patches.Patch(color=shade, alpha=0.8) for shade in palette[: len(shown)]]
+        legend(ax, [*keys, *dots], shown + ["unlike the longest list"] * len(dots))
+    label_units(ax, np.arange(items if items > 1 else 0, dtype=float), answers.index)
+    return ax
+
+
+def ratio_intervals(words: pd.DataFrame, xlabel: str, ax: "Axes | None" = None) -> "Axes":
+    """Draw each word's ``ratio`` from ``lower`` to ``upper``, and write any ``zeta`` beside it."""
+    ax, y = canvas(ax, height=1.2 + 0.2 * len(words)), np.arange(len(words))
+    colours = [colour(int(ratio < 1)) for ratio in words["ratio"]]
+    ax.hlines(y, words["lower"], words["upper"], color=colours)
+    ax.scatter(words["ratio"], y, 16, colours)
+    ax.axvline(1, color=GREY, linewidth=0.8)
+    ax.set_xscale("log", base=2)
+    ax.xaxis.set_major_formatter(lambda x, _: f"{x:g}" if x >= 1 else f"1/{1 / x:g}")
+    ax.set_yticks(y, [plain(word) for word in words.index])
+    ax.set(ylim=(len(y) - 0.5, -0.5), xlabel=plain(xlabel))
+    if words["zeta"].notna().any():
+        beside = ax.secondary_yaxis("right")
+        beside.set_yticks(y, [f"{zeta:.2f}" for zeta in words["zeta"]])
+        beside.set_ylabel("Craig's Zeta")
+    return ax
