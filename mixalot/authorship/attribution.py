@@ -216,7 +216,7 @@ def attribute(
     (itself,) = known.holding([table.values])
     rest = known.without(itself)
     candidates = rest.candidates(table.tokens[0])
-    note = known.meeting.note(rest.style)
+    note = known.meeting.note
     return Attribution(known.hands, *priors, note, table, candidates, known.note(itself))
 
 

@@ -61,7 +61,7 @@ def compare(
     # A text that stands on both sides is one text, and is scored once.
     rows = np.vstack([table.values[mask] for table, mask in zip(tables, kept, strict=True)])
     codes = pd.factorize(np.array([row.tobytes() for row in rows], dtype=object))[0]
-    kinship = kinship_of(meeting.prior, rows[np.unique(codes, return_index=True)[1]])[0]
+    kinship = kinship_of(meeting.prior, rows[np.unique(codes, return_index=True)[1]])
     found = np.full((len(kept[0]), len(kept[-1])), np.nan)
     pairs = codes[: kept[0].sum()], codes[-kept[-1].sum() :]
     found[np.ix_(kept[0], kept[-1])] = kinship.pair_factors(*pairs) / LN10

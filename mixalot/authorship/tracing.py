@@ -222,7 +222,7 @@ def trace(
     table.refuse_if_empty("there is nothing to trace")
     known = None
     if references is None or (isinstance(references, Mapping) and not references):
-        meeting = Meeting.of(population, table)
+        meeting = Meeting.of(population, table, alone=True)
         table = meeting.take(table)
     else:
         known = References.of(references, population)
@@ -242,8 +242,7 @@ def trace(
         known = _apart_from(known, rows)
         found, levels = _with_references(known, rows, prior.unknown)
     posterior = turns(found, levels, prior, given=unknown is not None)
-    note = meeting.note(found.style)
-    return Trace((*listed, *names), model, note, table, known, posterior, unknown or 0)
+    return Trace((*listed, *names), model, meeting.note, table, known, posterior, unknown or 0)
 
 
 def _prior(listed: int, unknown: int | None, seam: bool, units: int) -> TurnPrior:
@@ -278,8 +277,13 @@ def _with_references(known: References, rows: Ints, unknown: int) -> tuple[Seque
     """Place the units, and the levels that the references expect of each hand."""
     found = Sequence.of(learnt(known.style, [rows]), rows.astype(float))
     authors = Authors.of(found.style, found.unit, known.totals, known.hand)
-    means = np.vstack([authors.means, *[authors.centre] * unknown])
-    variances = np.vstack([authors.variances, *[authors.stranger] * unknown])
+    # A collaborator shares the genre and period of the listed hands, and may be much like them.
+    among = authors.means.mean(axis=0)
+    stranger = (authors.variances.mean(axis=0) + found.style.author / found.unit) / len(known.hands)
+    means = np.vstack([authors.means, *[among] * unknown])
+    variances = np.vstack(
+        [authors.variances, *[stranger + found.style.author / found.unit] * unknown]
+    )
     return found, Levels(found.classes.mean(variances + found.style.work / found.unit), means)
 
 

@@ -178,7 +178,7 @@ def verify(
     names = pd.Index(rest.names, tupleize_cols=given.rows.nlevels > 1)
     names = names.set_names(given.works()[1].names)
     found = _left_out(Author(rest.works, known.meeting.prior), names, table, units, progress)
-    factor, note = log_factor(rest, units.sum(axis=0)), known.meeting.note(rest.style)
+    factor, note = log_factor(rest, units.sum(axis=0)), known.meeting.note
     return replace(found, population=note, _log_factor=factor, _notes=known.note(itself))
 
 
@@ -186,7 +186,7 @@ def log_factor(known: References, counts: Ints) -> float:
     """The log factor that the one hand of `known` wrote a text, against a stranger."""
     if len(known.works) == 1:
         # Nothing shows how this author's works differ, so the two texts stand as equals.
-        kinship = kinship_of(known.meeting.prior, np.vstack([known.totals, counts]))[0]
+        kinship = kinship_of(known.meeting.prior, np.vstack([known.totals, counts]))
         return float(kinship.group_factors(np.ones((1, 2)))[0])
     candidates = known.candidates(counts.sum())
     (own,), stranger = candidates.alone(candidates.read(counts.astype(float)))

@@ -167,7 +167,7 @@ def group(
     population: PopulationLike = None,
     alpha: "Alpha | None" = None,
     model: str = "overdispersed",
-    prior: str = "uniform",
+    prior: str | None = None,
     concentration: "Number | None" = None,
 ) -> Grouping:
     r"""Find which texts share a profile, without being told how many profiles there are.
@@ -187,15 +187,18 @@ def group(
         The default is the style model, in which a group's texts scatter as one author's works do.
         ``"independent"``, the paper's model, draws a group's tokens independently. It has an exact
         evidence, but takes ordinary scatter between long works for a change of profile.
-    prior : {"uniform", "dirichlet-process"}
-        The default is uniform on the number of groups, and on the partitions given that number.
+    prior : {"any-sizes", "uniform", "dirichlet-process"}, optional
+        The first two are uniform on the number of groups. Given that number, ``"any-sizes"`` is
+        uniform on their sizes, and ``"uniform"`` on the partitions, nearly all of which have even
+        groups. The default model takes the first, and the independent model the second.
     concentration : number, optional
         That of the Dirichlet process, 1 by default. Higher values expect more groups.
 
     Notes
     -----
     With :math:`Z(T)` the evidence that the texts in :math:`T` have one profile, and
-    :math:`S(n, g)` the number of partitions of :math:`n` texts into :math:`g` groups,
+    :math:`S(n, g)` the number of partitions of :math:`n` texts into :math:`g` groups, the uniform
+    prior gives
 
     .. math:: Z_g = \frac{1}{S(n, g)} \sum_{\{T_1, \dots, T_g\}} \prod_{j = 1}^{g} Z(T_j)
 
@@ -224,13 +227,15 @@ def group(
             "texts needs two or more rows that hold a listed word. Pass a row per text, and "
             "check the word list."
         )
+    if prior is None:
+        prior = "uniform" if independent else "any-sizes"
     partition_prior, summed = _partition_prior(prior, concentration, n), n <= SUMMED_TEXTS
     kept, method = ~table.warn_if_empty("left out of every group"), "sum" if summed else "search"
     if not independent:
-        kinship, style = kinship_of(meeting.prior, table.values[kept])
+        kinship = kinship_of(meeting.prior, table.values[kept])
         found = _kin_partitions(kinship, partition_prior, summed)
         return Grouping(
-            model, method, k, meeting.note(style), table.rows, kept, None, partition_prior, found
+            model, method, k, meeting.note, table.rows, kept, None, partition_prior, found
         )
     remedy = "Keep fewer words: a few hundred common ones are usual."
     check_limit(
@@ -256,10 +261,10 @@ def _kin_weights(kinship: Kinship, prior: PartitionPrior, members: Floats) -> Fl
 
 
 def _partition_prior(prior: str, concentration: "Number | None", n: int) -> PartitionPrior:
-    one_of(prior, "prior", ["uniform", "dirichlet-process"])
+    one_of(prior, "prior", ["any-sizes", "uniform", "dirichlet-process"])
     if prior == "dirichlet-process":
         theta = positive(1 if concentration is None else concentration, "concentration")
         return PartitionPrior(n, theta)
     if concentration is not None:
         raise ValueError("concentration belongs to prior='dirichlet-process'. Pass that too.")
-    return PartitionPrior(n)
+    return PartitionPrior(n, any_sizes=prior == "any-sizes")

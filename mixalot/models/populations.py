@@ -14,14 +14,14 @@ import numpy as np
 import pandas as pd
 
 from mixalot.common.arguments import one_of
-from mixalot.common.counts import Counts, Labels, Table, as_table, quoted
+from mixalot.common.counts import Counts, Table, as_table, quoted
 from mixalot.common.results import Result, counted
 from mixalot.common.works import Works, distinct
 from mixalot.core.arrays import Floats, Ints, log_domain
 from mixalot.core.limits import check_memory
-from mixalot.core.style.constants import SUITED
+from mixalot.core.style.constants import GENERIC, SUITED
 from mixalot.core.style.held_out import LENGTHS, calibrated
-from mixalot.core.style.learning import fitted
+from mixalot.core.style.learning import fitted, suits
 from mixalot.core.style.terms import Style
 
 if TYPE_CHECKING:
@@ -161,9 +161,7 @@ class Population(Result):
         terms = {key: arrays[key].astype(float).reshape(len(words)) for key in _BY_WORD}
         loadings = arrays["loadings"].astype(float)
         known = SUITED._replace(**{key: float(about[key]) for key in _MEASURED})
-        style = Style(
-            **terms, loadings=loadings, calibration=known, shift=np.zeros(len(words)), foreign=0
-        )
+        style = Style(**terms, loadings=loadings, calibration=known, anchored=True)
         if not (np.array([*terms.values(), style.unique]) > 0).all():
             raise ValueError("a variance is not positive")
         described = about["name"], about["credit"], tuple(about["authors"]), about["n_works"]
@@ -220,17 +218,25 @@ class Meeting:
     """The words on which a call's counts meet its population, and the style of those words."""
 
     columns: Ints
-    words: Labels
     prior: Style | None  # None for the generic population.
-    name: str
+    note: str  # For summaries.
 
     @classmethod
-    def of(cls, population: PopulationLike, table: Table, totals: Ints | None = None) -> Self:
-        """Meet `table`, or counts in its order of words that add up to `totals`."""
+    def of(
+        cls,
+        population: PopulationLike,
+        table: Table,
+        totals: Ints | None = None,
+        alone: bool = False,
+    ) -> Self:
+        """Meet `table`, or counts in its order of words that add up to `totals`.
+
+        The population's rates play no part for a text that is compared with itself `alone`.
+        """
         totals = np.asarray(table.matrix.sum(axis=0)) if totals is None else totals
         if population is None:
             columns = np.flatnonzero(totals)
-            return cls(columns, table.columns[columns], None, "generic")
+            return cls(columns, None, f"the generic population, on {counted(len(columns), 'word')}")
         if isinstance(population, str):
             population = shipped(population)
         if not isinstance(population, Population):
@@ -256,20 +262,22 @@ class Meeting:
                 "population=None."
             )
         style = population._style.restricted(positions[columns])
-        return cls(columns, table.columns[columns], style, population.name)
+        suited = suits(style, totals[columns].astype(float))
+        if alone or not suited:
+            # The texts' own rates take over, and a word that they never use has none.
+            columns = columns[totals[columns] > 0]
+            known_amounts = style.calibration if suited else GENERIC
+            style = population._style.restricted(positions[columns])
+            style = replace(style, calibration=known_amounts, anchored=False)
+        note = f"population {population.name!r}, on {counted(len(columns), 'shared word')}"
+        return cls(
+            columns, style, note + " (it is unlike the texts, and counts for less)" * (not suited)
+        )
 
     def take(self, table: Table) -> Table:
         """Keep the shared words of `table`."""
         check_memory(2 * len(table.rows) * len(self.columns), table.name, _FEWER)
         return table.take_words(self.columns)
-
-    def note(self, style: Style) -> str:
-        """Say which population a result rests on, and if it proved unlike the texts of `style`."""
-        words = counted(len(self.columns), "word")
-        if self.prior is None:
-            return f"the generic population, on {words}"
-        unlike = "; the texts are unlike it, so it counts for less" if style.foreign > 0.5 else ""
-        return f"population {self.name!r}, on {words} shared with it{unlike}"
 
 
 _FEWER = "Keep the most frequent words, or join the rows into longer ones."

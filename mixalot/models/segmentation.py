@@ -102,7 +102,7 @@ def segment(
         )
 
     check_size(len(table.rows), min(most, len(table.rows)))
-    meeting = Meeting.of(population, table)
+    meeting = Meeting.of(population, table, alone=True)
     table = meeting.take(table)
     usable = table.tokens > 0
     scores = CutScores(sequence_of(meeting.prior, table.values[usable]), usable)
@@ -114,7 +114,7 @@ def segment(
             break
         most *= 2
     masses = tuple(map(mpq, weights)) if prior is None else _number_prior(prior, most, sums.most)
-    return Segmentation(model, meeting.note(scores.sequence.style), table, sums, logs, masses)
+    return Segmentation(model, meeting.note, table, sums, logs, masses)
 
 
 def is_independent(model: str, alpha: "Alpha | None", population: PopulationLike) -> bool:

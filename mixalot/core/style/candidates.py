@@ -15,6 +15,7 @@ from mixalot.core.style.terms import Classes, Style
 
 # How much of its author's term a text shows. What it lacks, it has of its own.
 LIKENESSES = np.array([0.15, 0.45, 0.7, 0.87, 1.0, 1.2])
+STRANGERS = np.array([-5, -2.5, -1.4, -0.7, 0, 0.7, 1.5, 3])  # Log amounts of a new author's term.
 _MOST_PAIRS = 100  # The pairs that come nearest to a text leave the rest no probability.
 
 
@@ -35,7 +36,7 @@ class Authors(NamedTuple):
         errors, author = 1 / (members @ precisions), style.author / unit
         means, says = members @ (y * precisions) * errors, 1 / (author + errors)
         precision, total = says.sum(axis=0), (says * means).sum(axis=0)
-        if style.shift is not None:
+        if style.anchored:
             known, size = style.calibration, style.freedom.sum()
             offsets = np.exp(OFFSETS)[:, None] * (author + style.work / unit)
             fits = (total**2 / (precision + 1 / offsets)).sum(axis=1)
@@ -110,8 +111,14 @@ class Candidates:
         known, noise = known or self.style.calibration, self._noise(reading.tokens)
         variances = noise + self._work + self._doubts
         hands = self._fits(reading, reading.along, reading.own, variances, self._shown, known)
-        variances = noise + self._work + self._by_class(self.authors.stranger)
-        return hands, self._gaussian(reading.square / variances, variances, reading.tokens, known)
+        amounts = np.exp(STRANGERS)[:, None] * self._by_class(self.authors.stranger)
+        variances = noise + self._work + self._doubts.min(axis=0) / len(self._doubts) + amounts
+        fits = self._gaussian(
+            reading.square[..., None, :] / variances, variances, reading.tokens, known
+        )
+        return hands, log_sum_exp(
+            fits + log_masses(STRANGERS, known.stranger, known.stranger_spread)
+        )
 
     @log_domain
     def joint(self, reading: Reading, shares: Floats, known: Calibration | None = None) -> Floats:

@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 PATH = Path(__file__).with_name("constants.json")
 
@@ -51,6 +51,8 @@ class Calibration(NamedTuple):
     likeness: float  # How much of its author's term a text shows.
     likeness_spread: float
     misfit_spread: float  # Of a text's variance about its author.
+    stranger: float  # Of the author's term of one who is no candidate.
+    stranger_spread: float
     # Units in reading order.
     unit_dependence: float
     drift: float
@@ -59,10 +61,6 @@ class Calibration(NamedTuple):
     contrast_spread: float
     step: float  # A sudden drift within one hand, as a multiple of the drift over half the text.
     step_spread: float
-
-    def towards(self, other: Self, share: float) -> Self:
-        """Move every field `share` of the way to `other`."""
-        return self._make(a + share * (b - a) for a, b in zip(self, other, strict=True))
 
 
 _FITTED = json.loads(PATH.read_text("utf-8"))

@@ -22,7 +22,7 @@ OFFSETS = np.array([-5, -3, -2, -1.25, -0.5, 0.25, 1, 2, 3.5])
 # At the last, nothing is left of the author: the texts are as if by different ones.
 SCATTERS = np.array([-4.5, -2.2, -1.0, -0.2, 0.4, 1.0, 1.7, 2.7, 6, np.inf])
 # More authors than this show the offset so well that its likeliest amount stands for all.
-_FEW_AUTHORS, _CENTRINGS = 4, 3
+_FEW_AUTHORS = 6
 _CELLS_AT_ONCE, _PAIRS_AT_ONCE = 2**16, 2**13
 
 
@@ -54,7 +54,7 @@ class Kinship:
     author: Floats
     excess: Floats  # Work and drift, text by class.
     sampling: Floats
-    weights: Floats  # Texts that seem to have one author count as one towards the offset.
+    weights: Floats  # What each text counts for in the offset.
     offsets: Floats | None  # The log amounts in view. None if the offset could be anything.
     calibration: Calibration
 
@@ -74,13 +74,14 @@ class Kinship:
             classes.mean((style.work + style.drift_over(tokens)) / unit),
             np.outer(1 / tokens, classes.mean(1 / unit)),
             np.ones(len(y)),
-            None if style.shift is None else OFFSETS,
+            OFFSETS if style.anchored else None,
             style.calibration,
         )
-        centre = style.foreign * y.mean(axis=0)
-        for _ in range(_CENTRINGS):
-            found = replace(found, weights=1 / found._kin(centre))
-            best, centre = found._likeliest_offset()
+        if found.offsets is not None:
+            # An author of nearly all the texts would pass for their offset, so counts as one text.
+            kin = found._kin()
+            found = replace(found, weights=1 / (1 + (kin - 1) * (kin / len(y)) ** 4))
+        best, centre = found._likeliest_offset()
         size, known = classes.sizes.sum(), style.calibration
         squares = ((y - centre) ** 2 @ classes.indicator * found._alone).sum(axis=1) / size
         own = own_scales(squares, size * found._power(found._singles, known), known)
@@ -177,10 +178,10 @@ class Kinship:
         signal, unsampled = self.author * sums.near[:, -1] / size, np.exp(sums.unsampled / size)
         return tempering(self.classes.sizes, signal, unsampled, known.dependence)
 
-    def _kin(self, centre: Floats) -> Floats:
-        """Count the texts that are about as like each, seen from `centre`, as its author's are."""
+    def _kin(self) -> Floats:
+        """Count the texts that are about as like each as its author's are."""
         shares = self._authors[SCATTERS.searchsorted(self.calibration.scatter)] * self._alone
-        z = (self.y - centre) * np.sqrt(shares * self._alone @ self.classes.indicator.T)
+        z = self.y * np.sqrt(shares * self._alone @ self.classes.indicator.T)
         expected = np.sqrt(shares**2 @ self.classes.sizes / (shares @ self.classes.sizes))
         z /= (np.linalg.norm(z, axis=1) * expected)[:, None] + 1e-300
         likeness = z @ z.T

@@ -1,13 +1,14 @@
 """How texts update a style: one rule for a population's corpus, references, and a text's units."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from mixalot.core.arrays import Floats, Ints, Rows, log_domain
 from mixalot.core.numerics.special import normalised
 from mixalot.core.style.amounts import log_masses
-from mixalot.core.style.constants import GENERIC, LAWS, SUITED
+from mixalot.core.style.constants import LAWS, SUITED
 from mixalot.core.style.kinship import Kinship
 from mixalot.core.style.sequences import Sequence
 from mixalot.core.style.terms import Style
@@ -28,40 +29,33 @@ def passages(rows: Rows, number: int) -> Floats:
 
 
 @log_domain
-def centred(prior: Style | None, texts: Floats, alone: bool = False) -> Style:
-    """Move the `prior`, or the generic style, to the rates of some `texts`.
+def suits(population: Style, counts: Floats) -> bool:
+    """Whether `counts` lie nearer to a population than two of its authors do to each other."""
+    variances = population.author + population.work + population.noise(counts.sum())
+    z = population.whitened(population.place(counts[None]) / np.sqrt(variances))
+    return bool((z**2).sum() < 2 * population.freedom.sum())
 
-    A population whose rates are no farther from the texts' than one author's would be stays as it
-    is. One that suits them less moves towards their rates and towards the generic calibration.
-    Texts that are compared among themselves `alone` are centred on their own rates in any case.
-    """
+
+@log_domain
+def centred(prior: Style | None, texts: Floats) -> Style:
+    """Move the `prior`, or the generic style, to the rates of some `texts`, unless it is anchored."""
+    if prior is not None and prior.anchored:
+        return prior
     tokens = texts.sum(axis=1)
     weights = 1 / (1 / tokens + 1 / _PASSAGE_TOKENS)  # A work of any length is still one work.
     weights /= weights.sum()
-    seen = (weights / tokens) @ texts * tokens.sum()
-    if prior is None:
-        # Half a token keeps every rate above zero.
-        style, share = Style.generic((seen + 0.5) / (seen + 0.5).sum()), 1.0
-    else:
-        foreign = foreignness(prior, seen)
-        share = 1.0 if alone else foreign
-        own = prior.rates * (seen + 1) / (prior.rates * seen.sum() + 1)
-        rates = prior.rates + share * (own / own.sum() - prior.rates)
-        ratio = rates / prior.rates
-        style = replace(
-            prior,
-            rates=rates,
-            spreads=prior.spreads * ratio ** (LAWS.author_growth - 1),
-            drift=prior.drift * ratio**LAWS.drift_growth,
-            work=prior.work * ratio**LAWS.work_growth,
-            author=prior.author * ratio**LAWS.author_growth,
-            calibration=prior.calibration.towards(GENERIC, foreign),
-            shift=None if alone else 2 * (np.sqrt(rates) - np.sqrt(prior.rates)),
-            foreign=foreign,
-        )
+    # A word that only the text in question has gets half a token.
+    rates = np.maximum((weights / tokens) @ texts, 0.5 / tokens.sum())
+    style = Style.generic(rates / rates.sum())
+    if prior is not None:
+        # Each word keeps what sets it apart from others of its rate.
+        usual = Style.generic(prior.rates)
+        terms = ("spreads", "drift", "work", "author")
+        own: Any = {t: getattr(prior, t) * getattr(style, t) / getattr(usual, t) for t in terms}
+        style = replace(prior, rates=style.rates, **own)
     expected = tokens[:, None] * style.rates
     spreads = (weights @ ((texts / expected - 1) ** 2 - 1 / expected)).clip(min=0)
-    share *= 1 - weights @ weights
+    share = 1 - weights @ weights
     return replace(style, spreads=style.spreads + share * (spreads - style.spreads))
 
 
@@ -74,28 +68,21 @@ def fitted(works: list[Rows], authors: Ints) -> Style:
     variances = style.author + style.work + style.noise(totals.sum(axis=1))
     means = _sums(style.place(totals) / np.sqrt(variances), authors) / np.bincount(authors)[:, None]
     style = _correlated(style, means - means.mean(axis=0), len(means) - 1, LAWS.author_trust)
-    return replace(style, calibration=SUITED, shift=0 * style.rates, foreign=0.0)
+    return replace(style, calibration=SUITED, anchored=True)
 
 
-def kinship_of(prior: Style | None, texts: Ints) -> tuple[Kinship, Style]:
+def kinship_of(prior: Style | None, texts: Ints) -> Kinship:
     """Place some `texts` of unknown authorship, after they have updated the `prior`."""
     counts = texts.astype(float)
     style = learnt(centred(prior, counts), list(counts[:, None]))
-    return Kinship.of(style, counts), style
+    return Kinship.of(style, counts)
 
 
 def sequence_of(prior: Style | None, units: Ints) -> Sequence:
     """Place the `units` of one text, after they have updated the `prior`."""
     counts = units.astype(float)
-    style = centred(prior, passages(counts, _PASSAGES_A_WORK), alone=True)
+    style = centred(prior, passages(counts, _PASSAGES_A_WORK))
     return Sequence.of(learnt(style, [counts]), counts)
-
-
-def foreignness(prior: Style, counts: Floats) -> float:
-    """The share of the gap from `counts` to a population that one of its authors would not have."""
-    variances = prior.author + prior.work + prior.noise(counts.sum())
-    squares = (prior.whitened(prior.place(counts[None]) / np.sqrt(variances)) ** 2).sum()
-    return float(1 - 1 / max(squares / prior.freedom.sum(), 1))
 
 
 @log_domain
@@ -139,36 +126,43 @@ def _within_works(style: Style, parts: list[Floats], correlate: bool) -> Style:
 
 
 def _between_works(style: Style, totals: Floats, authors: Ints | None, divided: bool) -> Style:
-    tokens = totals.sum(axis=1)
-    y, noise = style.place(totals), style.noise(tokens)
-    weights = 1 / (noise + style.work).mean(axis=1)
-    owners = np.arange(len(y)) if authors is None else authors
-    even = weights / np.bincount(owners)[owners] ** 0.5
-    gaps, kept, _ = _departures(y, 0 * owners, even)
-    apart = 1 - np.bincount(owners, even)[owners] / even.sum()
-    varying = np.outer(kept, style.work) + np.outer(apart, style.author)
-    # Where no work is divided, its drift cannot be told from the rest, and takes their factor.
-    drift = kept[:, None] * style.drift_over(tokens) * (not divided)
-    known = kept[:, None] * noise - drift
-    factors, common = _factors(style, gaps, known, varying + drift, kept, tokens)
-    factors /= common if authors is None else 1
-    style = replace(
-        style,
-        drift=style.drift * (1 if divided else factors),
-        work=style.work * factors,
-        author=style.author * factors,
-    )
-    noise = style.noise(tokens)
+    tokens, y = totals.sum(axis=1), style.place(totals)
+    weights = 1 / (style.noise(tokens) + style.work).mean(axis=1)
+
+    def rescaled(
+        groups: Ints, weights: Floats, apart: Floats | None
+    ) -> tuple[Style, Floats, Floats]:
+        """Learn from the works' gaps from their `groups`, which hold so much of an author term."""
+        gaps, kept, _ = _departures(y, groups, weights)
+        told = kept > 1e-9
+        gaps, kept, lengths = gaps[told], kept[told], tokens[told]
+        # Where no work is divided, drift cannot be told from the rest, and takes their factor.
+        drift = kept[:, None] * style.drift_over(lengths) * (not divided)
+        known = kept[:, None] * style.noise(lengths) - drift
+        varying = np.outer(kept, style.work) + drift
+        varying += 0 if apart is None else np.outer(apart[told], style.author)
+        factors, common = _factors(style, gaps, known, varying, kept, lengths)
+        # How much texts of unknown authorship vary in all is evidence, and is not learnt away.
+        factors /= common if authors is None else 1
+        found = replace(
+            style,
+            drift=style.drift * (1 if divided else factors),
+            work=style.work * factors,
+            author=style.author * (1 if apart is None else factors),
+        )
+        return found, gaps / np.sqrt(known + varying * factors) * np.sqrt(kept)[:, None], kept
+
+    # A population that suits the texts knows better than they do which words vary.
+    if not style.anchored and (authors is None or authors.any()):
+        owners = np.arange(len(y)) if authors is None else authors
+        even = weights / np.bincount(owners)[owners] ** 0.5
+        style = rescaled(0 * owners, even, 1 - np.bincount(owners, even)[owners] / even.sum())[0]
     if authors is None:
         return style
-
-    gaps, kept, means = _departures(y, authors, weights)
-    if (told := kept > 1e-9).any():
-        gaps, kept, own = gaps[told], kept[told], kept[told, None] * noise[told]
-        factors, _ = _factors(style, gaps, own, np.outer(kept, style.work), kept, tokens[told])
-        style = replace(style, work=style.work * factors)
-        gaps /= np.sqrt(own + np.outer(kept, style.work))
-        style = _correlated(style, gaps, kept.sum(), LAWS.work_trust)
+    if authors.max() + 1 < len(authors):
+        style, residuals, kept = rescaled(authors, weights, None)
+        style = _correlated(style, residuals, kept.sum(), LAWS.work_trust)
+    means, noise = _departures(y, authors, weights)[2], style.noise(tokens)
     if len(means) > 1:
         shares = weights / np.bincount(authors, weights)[authors]
         errors = _sums((noise + style.work) * shares[:, None] ** 2, authors)

@@ -9,6 +9,7 @@ it by :math:`\sqrt{p} \, \delta`.
 from functools import cache
 
 import numpy as np
+from scipy.special import ndtri
 
 from mixalot.core.arrays import Floats, log_domain
 from mixalot.core.style.constants import LAWS
@@ -17,7 +18,10 @@ from mixalot.core.style.constants import LAWS
 # ends, m and m' are powers of the mean to within a part in a thousand.
 _MEANS, _SPREADS, _STEP = (-10.0, 10.0), (-8.0, 4.0), 0.125
 _LEAST_DEVIATION = 0.7  # Of a root, so that a lone token of a rare word is never a burst.
-_CELLS_AT_ONCE = 2**16
+_CELLS_AT_ONCE = 2**14
+# The mean slope of the softening over a normal gap, by the ratio of its variance to the limit's.
+_RATIOS, _NORMALS = np.linspace(0, 1, 17), ndtri((np.arange(400) + 0.5) / 400)
+_SLOPES = ((1 + np.outer(_RATIOS, _NORMALS**2) ** 2) ** -1.25).mean(axis=1)
 
 
 @cache
@@ -68,8 +72,11 @@ def scaled(counts: Floats, rates: Floats, spreads: Floats) -> Floats:
         means = rows.sum(axis=1, keepdims=True) * rates
         root, slope = root_moments(means, spreads)
         gaps = np.sqrt(rows) - root
-        variances = np.maximum(means - root**2, _LEAST_DEVIATION**2)
-        far = gaps**2 / (LAWS.burst**2 * variances)
-        found[start : start + step] = gaps / (np.sqrt(np.sqrt(1 + far**2)) * slope)
+        variances = means - root**2
+        reach = LAWS.burst**-2 / np.maximum(variances, _LEAST_DEVIATION**2)
+        # Softening the bursts flattens the slope too.
+        slope *= np.interp(variances * reach, _RATIOS, _SLOPES)
+        softened = gaps / np.sqrt(np.sqrt(1 + (gaps * gaps * reach) ** 2))
+        found[start : start + step] = softened / slope
     found *= np.sqrt(rates)
     return found

@@ -25,9 +25,7 @@ class Style:
     # Word by factor. In every term, two words' correlation is the product of their rows.
     loadings: Floats
     calibration: Calibration
-    # Where `rates` lie on the scale of the population's. None if the population has no rates.
-    shift: Floats | None
-    foreign: float = 1.0  # How far the texts in hand are unlike the population, from 0 to 1.
+    anchored: bool  # Whether `rates` are a population's, so that they say what is usual.
 
     @classmethod
     def generic(cls, rates: Floats) -> Self:
@@ -36,7 +34,7 @@ class Style:
         work = np.exp(LAWS.work_level) * rates**LAWS.work_growth
         author = np.exp(LAWS.author_level) * rates**LAWS.author_growth
         spreads = (work + author) / rates
-        return cls(rates, spreads, drift, work, author, np.zeros((len(rates), 0)), GENERIC, None)
+        return cls(rates, spreads, drift, work, author, np.zeros((len(rates), 0)), GENERIC, False)
 
     def restricted(self, words: Ints) -> Self:
         """The style of texts in which only `words` are counted, so that they seem shorter."""
@@ -49,7 +47,6 @@ class Style:
             work=self.work[words] / share,
             author=self.author[words] / share,
             loadings=self.loadings[words],
-            shift=None if self.shift is None else self.shift[words],
         )
 
     @cached_property
@@ -67,8 +64,7 @@ class Style:
 
     def place(self, counts: Floats) -> Floats:
         """Put each row of `counts` on the model's scale."""
-        y = scaled(counts, self.rates, self.spreads)
-        return y if self.shift is None else y + self.shift
+        return scaled(counts, self.rates, self.spreads)
 
     def whitened(self, z: Floats, power: float = -0.5) -> Floats:
         """Remove the correlations from rows of unit variance, or with 0.5 for `power`, add them.

@@ -1,0 +1,84 @@
+"""Fit the priors on the model's amounts, with a population and without, by a proper score."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.optimize import minimize
+
+from mixalot.core.style import constants
+from mixalot.core.style.held_out import fitted_without, folds
+from refit import trials
+from refit.constants import adopt
+from refit.corpora import TRAINING, works_of
+
+# For each kind of case: the calls made in each half of each corpus, and the constants that it
+# fits, with the value towards which they are drawn where the cases say little.
+QUESTIONS = {
+    trials.pairs: (
+        36,
+        {"dependence": -4.5, "scatter": 0, "scatter_spread": -0.7, "scale_spread": -1.2}
+        | {"offset": -2, "offset_spread": 0},
+    ),
+    trials.candidates: (
+        36,
+        {"candidate_dependence": 0, "likeness": 0, "likeness_spread": -2, "misfit_spread": -1.4}
+        | {"stranger": 0, "stranger_spread": -0.7},
+    ),
+    trials.sequences: (
+        48,
+        {"drift": 0, "drift_spread": -0.7, "contrast": 0, "contrast_spread": -0.7}
+        | {"step": 0, "step_spread": -0.7},
+    ),
+}
+# Each value of these needs its cases scored afresh.
+SEARCHED = {
+    trials.pairs: ("text_spread", (-2, -1)),
+    trials.sequences: ("unit_dependence", (-6.5, -5.5, -4.5)),
+}
+PULL = 0.004
+
+
+def halves(suited):
+    """Yield the works of half of a corpus's authors, and the population of the other half."""
+    for name in TRAINING:
+        works, authors = works_of(name, max(trials.LISTS))
+        for out in folds(authors, 2):
+            by_author = [
+                [works[i] for i in np.flatnonzero(authors == a)] for a in set(authors[out])
+            ]
+            yield by_author, fitted_without(works, authors, out) if suited else None
+
+
+def best(question, known, sets):
+    """Fit one question's constants, and give their cost."""
+    calls, usual = QUESTIONS[question]
+    rng, start = np.random.default_rng(0), np.array([*usual.values()], dtype=float)
+    losses = [question(by_author, population, rng, calls) for by_author, population in sets]
+
+    def with_values(values):
+        return known._replace(**dict(zip(usual, values.tolist(), strict=True)))
+
+    def loss(values):
+        return (
+            np.mean([f(with_values(values)) for f in losses]) + PULL * ((values - start) ** 2).sum()
+        )
+
+    found = minimize(loss, start, method="L-BFGS-B", options={"eps": 1e-4, "ftol": 5e-4})
+    return found.fun, with_values(found.x)
+
+
+def refit(names=("SUITED", "GENERIC"), questions=tuple(QUESTIONS)):
+    for name in names:
+        sets = list(halves(name == "SUITED"))
+        for question in questions:
+            key, values = SEARCHED.get(
+                question, ("dependence", [getattr(constants, name).dependence])
+            )
+            tried = []
+            for value in values:
+                adopt(name, known := getattr(constants, name)._replace(**{key: value}))
+                current = [(works, own and replace(own, calibration=known)) for works, own in sets]
+                tried.append(best(question, known, current))
+            adopt(name, min(tried)[1])
+            print(name, question.__name__, [round(float(cost), 3) for cost, _ in tried], flush=True)
+        print(getattr(constants, name), flush=True)

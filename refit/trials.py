@@ -1,0 +1,177 @@
+"""Cases of known answer for each question, scored as far as needs no calibration.
+
+Each function takes the works of some authors, and a population fitted without them or None. It
+gives a function from a calibration to the cases' mean cost in nats.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from mixalot.core.numerics.special import log_sum_exp
+from mixalot.core.style.candidates import Candidates
+from mixalot.core.style.cuts import CutScores, number_prior, proposals
+from mixalot.core.style.held_out import Trials, cost
+from mixalot.core.style.kinship import Sums
+from mixalot.core.style.learning import centred, kinship_of, learnt, sequence_of
+from mixalot.core.sums.changepoints import Changepoints
+
+LISTS, SHARES = (70, 150, 300, 1000), (np.arange(20) + 0.5) / 20
+
+
+def met(population, totals, rng, alone=False):
+    """Choose a list, and give its columns and the prior on them, as a call would."""
+    columns = np.arange(min(rng.choice(LISTS), len(totals)))
+    if population is None or alone:
+        columns = columns[totals[columns] > 0]
+    if population is None:
+        return columns, None
+    return columns, replace(population.restricted(columns), anchored=not alone)
+
+
+def run(work, units, rng):
+    start = rng.integers(max(len(work) - units, 0) + 1)
+    return work[start : start + units]
+
+
+def pairs(by_author, population, rng, calls):
+    """Calls of two texts to many, by one author to many."""
+    trials, several = [], [works for works in by_author if len(works) > 1]
+    for _ in range(calls):
+        number, units = rng.choice([1, 2, 4, 8, 16, 16]), rng.choice([2, 4, 10, 10, 200], 2)
+        hands = [several[i] for i in rng.permutation(len(several))[:number]]
+        if number == 1:
+            # A pair alone, as often by two authors as by one.
+            other = several[rng.integers(len(several))]
+            hands = (
+                [hands[0][-2:]]
+                if other is hands[0] or rng.random() < 0.5
+                else [hands[0][:1], other[:1]]
+            )
+        chosen = [
+            (h, works[i])
+            for h, works in enumerate(hands)
+            for i in rng.permutation(len(works))[: 8 if h == 0 else 3]
+        ]
+        texts = np.array([run(work, rng.choice(units), rng).sum(axis=0) for _, work in chosen])
+        columns, prior = met(population, texts.sum(axis=0), rng)
+        authors, rows = np.array([hand for hand, _ in chosen]), np.arange(len(texts))
+        same, upper = (authors[:, None] == authors).ravel(), (rows[:, None] < rows).ravel()
+        kept = np.concatenate(
+            [rng.permutation(np.flatnonzero(upper & kind))[:12] for kind in (same, ~same)]
+        )
+        kinship = kinship_of(prior, texts[:, columns])
+        trials.append(
+            Trials.of(
+                kinship, Sums(*(part[kept] for part in kinship.pairs(rows, rows))), same[kept]
+            )
+        )
+    truth = np.concatenate([t.same for t in trials])
+    # A call counts for the root of its pairs.
+    repeats = np.concatenate([np.full(len(t.same), round(5 / len(t.same) ** 0.5)) for t in trials])
+
+    def loss(known):
+        found = np.concatenate([t.log_factors(known) for t in trials])
+        return cost(found.repeat(repeats), truth.repeat(repeats))
+
+    return loss
+
+
+def candidates(by_author, population, rng, calls):
+    """One to five candidates against texts by each, by strangers, and by two in known shares."""
+    alone, mixed, several = [], [], [works for works in by_author if len(works) > 1]
+    for _ in range(calls):
+        number, units = (
+            min(rng.choice([1, 2, 2, 5, 5]), len(several) - 1),
+            rng.choice([2, 4, 10, 10, 30]),
+        )
+        order = rng.permutation(len(several))
+        hands = [
+            [several[h][i] for i in rng.permutation(len(several[h]))[:9]]
+            for h in order[: number + 1]
+        ]
+        held, known = [works[0] for works in hands], [works[1:] for works in hands[:-1]]
+        hand = np.repeat(np.arange(number), [len(works) for works in known])
+        totals = np.array([work.sum(axis=0) for works in known for work in works])
+        columns, prior = met(population, totals.sum(axis=0), rng)
+        whole, totals = rng.random() < 0.4, totals[:, columns]
+        works = [
+            work[:, columns][work[:, columns].any(axis=1)] for works in known for work in works
+        ]
+        style = learnt(centred(prior, totals), list(totals[:, None]) if whole else works, hand)
+        texts = [run(work, units, rng).sum(axis=0)[columns] for work in (held[0], held[-1])]
+        found = Candidates.of(style, totals, hand, texts[0].sum())
+        if len(totals) > 1:
+            alone += [(found, found.read(texts[0]), 0), (found, found.read(texts[1]), -1)]
+        if number == 2:
+            for first in rng.integers(units + 1, size=2):
+                a, b = (
+                    run(work, n, rng).sum(axis=0)[columns]
+                    for work, n in zip(held[:2], (first, units - first), strict=True)
+                )
+                mixed.append((found, found.read(a + b), min(int(a.sum() / (a + b).sum() * 20), 19)))
+
+    def loss(known):
+        total = 0
+        for found, reading, truth in alone:
+            hands, stranger = found.alone(reading, known)
+            logs = np.append(hands - np.log(len(hands)), stranger)
+            total += log_sum_exp(logs) - logs[truth]
+        for found, reading, truth in mixed:
+            (logs,) = found.joint(reading, SHARES, known)
+            total += log_sum_exp(logs) - logs[truth] - np.log(len(SHARES))
+        return total / (len(alone) + len(mixed))
+
+    return loss
+
+
+def planted(by_author, turns, rng):
+    """Units of one work, or of works by two authors in so many `turns`."""
+    while True:
+        units, size = rng.choice([10, 20, 30, 60]), rng.choice([1, 2, 4, 8])
+        first, second = (by_author[i] for i in rng.choice(len(by_author), 2, replace=False))
+        works = [own[rng.integers(len(own))] for own in (first, second)]
+        if min(map(len, works)) >= units * size and (units * size > 15 or rng.random() < 0.3):
+            break
+    hands = np.arange(units) * turns // units % 2
+    if turns == 2:
+        hands = 1 * (np.arange(units) >= rng.integers(units // 5, units - units // 5 + 1))
+    rows = np.empty((units, works[0].shape[1]))
+    for hand, work in enumerate(works):
+        own = run(work, (hands == hand).sum() * size, rng)
+        rows[hands == hand] = own.reshape(-1, size, own.shape[1]).sum(axis=1)
+    return rows
+
+
+def sequences(by_author, population, rng, calls):
+    """Solo texts, splices, and hands that return."""
+    cases, tables = [], {}
+    for call in range(calls):
+        turns = (1, 2, 1, 2, 1, 3, 1, 4)[call % 8]
+        rows = planted(by_author, turns, rng)
+        columns, prior = met(population, rows.sum(axis=0), rng, alone=True)
+        rows = rows[:, columns][rows[:, columns].any(axis=1)]
+        scores = CutScores(sequence_of(prior, rows), np.ones(len(rows), dtype=bool))
+        cases.append(
+            (scores.sequence, proposals(scores, Changepoints(scores, scores.counted, 4)), turns > 1)
+        )
+
+    def collapsed(found, drawn, known):
+        """The likelihood of one segment and of several, by amount of drift and of contrast."""
+        logs = [
+            log_sum_exp(found.table(z, found.fresh(g), known) + weights[:, None, None], axis=0)
+            for g, (z, weights) in enumerate(drawn, 1)
+        ]
+        prior = np.log(2 * number_prior(len(logs))[1:, None, None])
+        return np.array([logs[0], log_sum_exp(logs[1:] + prior, axis=0)])
+
+    def loss(known):
+        if (key := known.unit_dependence) not in tables:
+            tables[key] = [collapsed(found, drawn, known) for found, drawn, _ in cases]
+        odds = []
+        for (found, _, _), table in zip(cases, tables[key], strict=True):
+            (_, hands), steps = found.integrated(table, known)
+            odds.append(hands - log_sum_exp(steps) + np.log(2))
+        return cost(np.array(odds), np.array([divided for _, _, divided in cases]))
+
+    return loss
