@@ -194,7 +194,7 @@ def cross_validate(
     logs[lot[works].argsort(kind="stable")] = np.vstack(found)
     names, tokens = [known.names[work] for work in works], counts.sum(axis=1).astype(int)
     about = {"length": length, "hand": known.hand[works], "work": names, "tokens": tokens}
-    return CrossValidation(known.hands, known.meeting.note(known.style), pd.DataFrame(about), logs)
+    return CrossValidation(known.hands, known.meeting.note, pd.DataFrame(about), logs)
 
 
 def _passages(rows: Ints, length: float) -> Floats:

@@ -142,9 +142,7 @@ def marker_words(
     order = np.argsort(-log_ratio / np.sqrt(polygamma(1, shape) + polygamma(1, shape_2)))
     words = pd.DataFrame(columns, known.meeting.words).iloc[order].drop(OTHER, errors="ignore")
     uneven = bool(abs(np.log(sizes / sizes_2)) > np.log(_UNEVEN))
-    return MarkerWords(
-        hand, against, known.meeting.note(known.style), float(np.ptp(levels)), words, uneven
-    )
+    return MarkerWords(hand, against, known.meeting.note, float(np.ptp(levels)), words, uneven)
 
 
 def _usage(known: References, hand: int) -> tuple[Floats, Floats, Floats, float, Floats]:
