@@ -7,7 +7,8 @@ from mixalot.authorship.cross_validation import CrossValidation, cross_validate
 from mixalot.authorship.markers import MarkerWords, marker_words
 from mixalot.authorship.measured_shares import MeasuredShare
 from mixalot.authorship.stabilities import Stability, stability
-from mixalot.authorship.tracing import Trace, trace
+from mixalot.authorship.trace_results import Trace
+from mixalot.authorship.tracing import trace
 from mixalot.authorship.verification import Verification, verify
 from mixalot.common.version import VERSION
 from mixalot.core.limits import LimitError

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import betainc, digamma, fdtri, polygamma
+from scipy.special import betainc, fdtri
 
 from mixalot.authorship.references import References
 from mixalot.common.arguments import one_of
@@ -133,14 +133,15 @@ def marker_words(
     # A ratio of two Gamma variables, each over its mean, has Fisher's F distribution.
     ratios = fdtri(2 * shape, 2 * shape_2, np.r_[0.5, levels][:, None])
     ratios *= (shape / exposure) / (shape_2 / exposure_2)
-    columns = {"rate": 1000 * rate, "rate_against": 1000 * rate_2}
+    columns: dict[str, Any] = {"rate": 1000 * rate, "rate_against": 1000 * rate_2}
     columns |= zip(("ratio", "lower", "upper"), ratios, strict=True)
-    columns["probability"] = betainc(shape_2, shape, exposure_2 / (exposure + exposure_2))
-    columns["zeta"] = present + 1 - present_2
-    # The log ratio in standard deviations ranks the words whose probabilities all round to 1.
-    log_ratio = digamma(shape) - digamma(shape_2) - np.log(exposure / exposure_2)
-    order = np.argsort(-log_ratio / np.sqrt(polygamma(1, shape) + polygamma(1, shape_2)))
-    words = pd.DataFrame(columns, known.meeting.words).iloc[order].drop(OTHER, errors="ignore")
+    # Both tails, so that words whose probabilities round to 1 can still be ranked.
+    more = betainc(shape_2, shape, exposure_2 / (exposure + exposure_2))
+    less = betainc(shape, shape_2, exposure / (exposure + exposure_2))
+    columns |= {"probability": more, "zeta": present + 1 - present_2}
+    order = np.lexsort([-ratios[0], np.log(less) - np.log(more)])
+    labels = known.lead.columns[known.meeting.columns]
+    words = pd.DataFrame(columns, labels).iloc[order].drop(OTHER, errors="ignore")
     uneven = bool(abs(np.log(sizes / sizes_2)) > np.log(_UNEVEN))
     return MarkerWords(hand, against, known.meeting.note, float(np.ptp(levels)), words, uneven)
 

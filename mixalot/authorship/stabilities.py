@@ -12,6 +12,7 @@ from scipy.special import expit
 
 from mixalot.authorship.attribution import attribute, attribution_table
 from mixalot.authorship.comparison import compare
+from mixalot.authorship.references import hand_index
 from mixalot.authorship.tracing import trace
 from mixalot.authorship.verification import verify
 from mixalot.common.counts import Labels, Table, as_table, as_tables, quoted
@@ -44,6 +45,7 @@ class Stability(Result):
 
     question: str
     _noun: str  # What gets an answer.
+    _hands: list[Any]
     _results: dict[int, Any]
     _answers: pd.DataFrame
     _probabilities: pd.DataFrame
@@ -68,15 +70,16 @@ class Stability(Result):
         answers, sure = self._answers, self._probabilities
         moved, size = answers.nunique(axis=1) > 1, len(answers)
         lines = [f"Stability of {self.question} over {len(self._results)} sizes of word list"]
-        for words, own in answers.items():
+        for words in self._results:
+            own = answers[words]
             same = (own == answers.iloc[:, -1]).sum()
-            found = f"{same:,} of {counted(size, self._noun)} as with the longest list"
-            found = f"{own.iloc[0]} (" if size == 1 else f"{found} (mean "
+            alike = f"{same:,} of {counted(size, self._noun)} as with the longest list"
+            found = f"{own.iloc[0]!s} (" if size == 1 else f"{alike} (mean "
             lines.append(f"  {words:>5,} words: {found}probability {sure[words].mean():.2f})")
         if self.holds:
-            least = sure.min(axis=None)
+            least = np.nanmin(sure)
             return "\n".join([*lines, f"The verdict holds, with probability {least:.2f} or more."])
-        where = f" for {counted(moved.sum(), self._noun)}: {quoted(answers.index[moved], 5)}"
+        where = f" for {counted(int(moved.sum()), self._noun)}: {quoted(answers.index[moved], 5)}"
         firm = (answers.where(sure >= _FIRM).nunique(axis=1) > 1).sum()
         lines.append(f"The verdict changes{where * (size > 1)}.")
         lines.append(f"Reversals with probability {_FIRM} or more on both sides: {firm or 'none'}.")
@@ -91,7 +94,7 @@ class Stability(Result):
         from mixalot.plots.checks import answer_grid
 
         title = "The verdict holds" if self.holds else "The verdict changes with the word list"
-        return answer_grid(self._answers, self._probabilities, self._noun, title, ax)
+        return answer_grid(self._answers, self._probabilities, self._hands, self._noun, title, ax)
 
 
 def stability(
@@ -152,14 +155,15 @@ def stability(
     sure = [np.broadcast_to(chances, len(rows)) for _, chances in found]
     frames = (pd.DataFrame(np.column_stack(each), rows, words) for each in (answers, sure))
     noun = "pair" if question is compare else "unit" if question in (trace, segment) else "text"
-    return Stability(question.__name__, noun, dict(zip(lists, results, strict=True)), *frames)
+    return Stability(
+        question.__name__, noun, listed, dict(zip(lists, results, strict=True)), *frames
+    )
 
 
 def _asked(question: Any, call: dict[str, Any], tables: dict[Any, Table], columns: Ints) -> Any:
     counts: dict[str, Any] = {}
     for (name, *hand), table in tables.items():
         frame = shortened(table, columns)
-        frame.attrs["places"] = table.recorded
         counts[name] = {**counts.get(name, {}), hand[0]: frame} if hand else frame
     return question(**counts, **call)
 
@@ -187,7 +191,9 @@ def _answers(
         table = pd.DataFrame(chances, columns=["this author", "another author"])
     else:
         check_memory(100 * result.size, "the answers for all the pairs", "Compare fewer texts.")
-        i, j = np.nonzero(~np.tri(*result.shape, dtype=bool) | across)
+        i, j = (
+            np.indices(result.shape).reshape(2, -1) if across else np.triu_indices(len(result), 1)
+        )
         pairs = [result.index.to_flat_index()[i], result.columns.to_flat_index()[j]]
         chances = expit(LN10 * np.outer(result.to_numpy()[i, j], [1, -1]))
         table = pd.DataFrame(
@@ -207,7 +213,7 @@ def _renamed(
     names = [
         name for name in dict.fromkeys([*last.dropna(), *answers.dropna()]) if name not in listed
     ]
-    own, other = (pd.Index(names, object).get_indexer(each) for each in (answers, last))
+    own, other = (hand_index(names).get_indexer(hand_index(each)) for each in (answers, last))
     overlaps = np.eye(len(names) + 1) / (len(names) + 1)  # A tie leaves a name as it is.
     np.add.at(overlaps, (own, other), 1)
     order = linear_sum_assignment(overlaps[:-1, :-1], maximize=True)[1]

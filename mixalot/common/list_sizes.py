@@ -7,6 +7,7 @@ import pandas as pd
 
 from mixalot.common.arguments import whole_number
 from mixalot.common.counts import OTHER, Table
+from mixalot.common.places import Place, Places
 from mixalot.core.arrays import Ints
 
 _USUAL_SIZES = (50, 100, 200, 300, 500, 1000, 2000)
@@ -37,4 +38,8 @@ def shortened(table: Table, columns: Ints) -> pd.DataFrame:
     """Keep the `columns`. If the table counts the unlisted words, the dropped ones join them."""
     kept = table.take_words(columns)
     frame = pd.DataFrame(kept.values, kept.rows, kept.columns)
-    return frame.assign(**{OTHER: table.tokens - kept.tokens}) if OTHER in table.columns else frame
+    if OTHER in table.columns:
+        frame[OTHER] = table.tokens - kept.tokens
+    if table.places is not None:
+        Places.attach(frame, list(map(Place._make, table.places.to_numpy())))
+    return frame

@@ -107,7 +107,8 @@ def passages_of(
         bodies = {_levels(label): body for label, body in texts.items()}
     else:
         bodies = {(): texts}
-    found, last, end = [], None, 0
+    found: list[tuple[str, str]] = []
+    last, end = None, 0
     for label, (word, start, stop, opening) in zip(rows, places.to_numpy().tolist(), strict=True):
         keys = [key for key in (_levels(label), _levels(label)[:-1]) if key in bodies]
         body: Any = bodies[(keys or list(bodies))[0]] if keys or len(bodies) == 1 else ""

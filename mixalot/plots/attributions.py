@@ -51,8 +51,8 @@ def hand_strip(
 
     def band(low: Any, high: Any, style: int) -> Any:
         hatch = _HATCHES[(style + style // len(COLOURS)) % len(_HATCHES)]
-        look = {"facecolor": colour(style), "edgecolor": "white", "linewidth": 0, "hatch": hatch}
-        return ax.stairs(high, edges, baseline=low, fill=True, **look)
+        look: dict[str, Any] = {"facecolor": colour(style), "edgecolor": "white", "hatch": hatch}
+        return ax.stairs(high, edges, baseline=low, fill=True, linewidth=0, **look)
 
     tops = values.cumsum(axis=1)
     bands = [band(tops[:, i] - values[:, i], tops[:, i], i) for i in range(len(names))]
@@ -65,7 +65,7 @@ def hand_strip(
             names.append(f"known: {author}")
     if len(units) <= _MOST_RULED:
         ax.vlines(edges[1:-1], 0, _KNOWN_BAND[1], color="white", linewidth=0.5)
-    ax.set_yticks([0, 0.5, 1, np.mean(_KNOWN_BAND)], ["0", "0.5", "1", "Known"])
+    ax.set_yticks([0, 0.5, 1, sum(_KNOWN_BAND) / 2], ["0", "0.5", "1", "Known"])
     ax.set(xlim=edges[[0, -1]], ylim=(0, 1 if known is None else _KNOWN_BAND[1]))
     ax.set(xlabel="Unit" if lengths is None else "Unit, drawn to length", ylabel="Probability")
     legend(ax, bands, names)
@@ -77,7 +77,7 @@ def _by_unit(known: Any, units: "pd.Index[Any]") -> "pd.Series[Any]":
     if isinstance(known, dict | pd.Series):
         known = pd.Series(known)
         if known.index.equals(units):
-            return known
+            return pd.Series(known)
         if len(strays := known.index.difference(units)):
             raise ValueError(
                 f"known has the label {strays.tolist()[0]!r}, which no unit has. Label it as the "

@@ -46,8 +46,9 @@ def marker(position: int) -> str:
 
 def plain(label: Any) -> str:
     """Write a user's label so that matplotlib shows it as it is, dollar signs and all."""
-    text = " ".join(map(str, label)) if isinstance(label, tuple) else str(label)
-    return text.replace("$", r"\$")
+    return (
+        " ".join(map(plain, label)) if isinstance(label, tuple) else str(label).replace("$", r"\$")
+    )
 
 
 def legend(ax: "Axes", handles: Sequence[Any], labels: Sequence[Any]) -> None:
@@ -58,7 +59,7 @@ def legend(ax: "Axes", handles: Sequence[Any], labels: Sequence[Any]) -> None:
 
 def short_names(labels: "pd.Index[Any]") -> list[str]:
     """Write `labels` without the leading levels that all of them share, or a long middle."""
-    while labels.nlevels > 1 and labels.get_level_values(0).nunique(dropna=False) == 1:
+    while isinstance(labels, pd.MultiIndex) and len(labels.unique(0)) == 1 < labels.nlevels:
         labels = labels.droplevel(0)
     half = _LONGEST_TICK // 2
     names = [plain(label).replace(r"\$", "$") for label in labels]
@@ -77,7 +78,7 @@ def label_units(ax: "Axes", centres: Floats, labels: "pd.Index[Any]") -> None:
     """
     names = short_names(labels)
     ax.set_xticks([])
-    ax.figure.draw_without_rendering()
+    ax.figure.figure.draw_without_rendering()  # The whole figure, if this is a part of one.
     points = centres / np.ptp(ax.get_xlim()) * ax.bbox.width * 72 / ax.figure.dpi
 
     def fitting(room: float) -> list[int]:

@@ -1,6 +1,6 @@
 """Pictures of the checks on an answer: accuracy by length, answers by word list, and markers."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -39,16 +39,24 @@ def accuracy_curve(scores: pd.DataFrame, chance: float, ax: "Axes | None" = None
 
 @log_domain
 def answer_grid(
-    answers: pd.DataFrame, sure: pd.DataFrame, noun: str, title: str, ax: "Axes | None" = None
+    answers: pd.DataFrame,
+    sure: pd.DataFrame,
+    hands: list[Any],
+    noun: str,
+    title: str,
+    ax: "Axes | None" = None,
 ) -> "Axes":
-    """Colour each of the `answers`, a row for each of its columns, as deeply as it is `sure`."""
+    """Colour the `answers`, a row for each of their columns, as deeply as they are `sure`.
+
+    The `hands` take the first colours, as they do in a trace.
+    """
     items, sizes = answers.shape
     height = 1.3 + 0.3 * max(sizes, 4) + label_height(answers.index) * (items > 1)
     ax = canvas(ax, float(np.clip(4 + items / 6, 5, 12)), height)
     from matplotlib import colormaps, colors, patches
 
-    codes, names = pd.factorize(answers.to_numpy().T[::-1].ravel())
-    codes, depth = codes.reshape(sizes, items)[::-1], sure.fillna(0).to_numpy().T.round(3)
+    codes, names = pd.factorize(pd.Series([*hands, *answers.to_numpy().T[::-1].flat], dtype=object))
+    codes, depth = codes[len(hands) :].reshape(sizes, items)[::-1], sure.fillna(0).to_numpy().T
     few = len(names) < len(COLOURS)
     palette = colors.to_rgba_array(COLOURS) if few else colormaps["tab20"](np.r_[0:20:2, 1:20:2])
     cells = palette[codes % len(palette)]
@@ -66,9 +74,10 @@ def answer_grid(
         # A dot shows a change to those who cannot tell the colours apart.
         y, x = np.nonzero(codes != codes[-1])
         dots = ax.plot(x, y, ".", color="black", markersize=3)[: len(x)]
-        shown = list(names) * (len(names) <= _MOST_NAMED)
-        keys = [patches.Patch(color=shade, alpha=0.8) for shade in palette[: len(shown)]]
-        legend(ax, [*keys, *dots], shown + ["unlike the longest list"] * len(dots))
+        used = np.unique(codes[codes >= 0])
+        used = used if len(used) <= _MOST_NAMED else used[:0]
+        keys = [patches.Patch(color=shade, alpha=0.8) for shade in palette[used % len(palette)]]
+        legend(ax, [*keys, *dots], [*names[used], *["unlike the longest list"] * len(dots)])
     label_units(ax, np.arange(items if items > 1 else 0, dtype=float), answers.index)
     return ax
 

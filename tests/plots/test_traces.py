@@ -57,7 +57,10 @@ class Page(HTMLParser):
 
 
 def test_a_change_is_given_by_position_and_opening_words(units, found):
-    for result, runs in ((found, found.best()), (cut := mx.segment(units), cut.best(2))):
+    for result, runs in (
+        (found, found.best()),
+        (cut := mx.segment(units, prior={2: 1}), cut.best(2)),
+    ):
         assert runs["first_word"].tolist() == [1, 601]
         assert runs["opening"].iloc[1] in SECOND[:70]
         for said in (repr(result), result.paragraph()):

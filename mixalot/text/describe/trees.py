@@ -109,7 +109,7 @@ def dendrogram(between: pd.DataFrame | ArrayLike, *, method: str = "average") ->
     similar = not np.allclose(values.diagonal(), 0) or not (pairs > -1e-9).all()
     if similar and method == "ward":
         raise ValueError("method='ward' needs distances. For similarities, use 'average'.")
-    joins = linkage(pairs.max() - pairs if similar else pairs.clip(min=0), method)
+    joins = linkage(pairs.max() - pairs if similar else pairs.clip(min=0), method)  # type: ignore[arg-type]
     members = list(np.arange(len(values))[:, None])
     for first, second in joins[:, :2].astype(int):
         members.append(np.sort(np.r_[members[first], members[second]]))
