@@ -10,12 +10,12 @@ from refit.corpora import TRAINING, works_of
 
 # The constants that no moment gives. Each is chosen in turn, for the best odds on authors left out.
 SEARCHED = {
-    "burst": (1.5, 2, 2.5, 3.5),
+    "burst": (2, 2.5, 3.5),
     "work_burst": (0.4, 0.7, 1.0),
     "author_burst": (0.2, 0.5, 0.8),
     "passage_trust": (0.4, 0.6, 0.8),
-    "work_trust": (0.3, 0.5, 0.7),
-    "author_trust": (0.05, 0.15, 0.3),
+    "work_trust": (0.15, 0.3, 0.5),
+    "author_trust": (0.15, 0.3, 0.45),
     "half_trust": (30, 60, 120),
 }
 

@@ -15,7 +15,7 @@ from mixalot.core.arrays import Floats, Ints, log_domain
 from mixalot.core.numerics.special import normalised
 
 # The work is bounded by so many steps in all, and so many groups weighed in each round of steps.
-_STEPS, _FEWEST_ROUNDS, _GROUPS_A_ROUND, _FEWEST_GROUPS = 3000, 4, 2500, 4
+_STEPS, _FEWEST_ROUNDS, _GROUPS_A_ROUND, _FEWEST_GROUPS = 2000, 4, 2500, 4
 _LEAST_GAIN = 1e-9
 
 
@@ -91,30 +91,26 @@ class PartitionWalk:
         numbers, pairs = np.zeros(n), np.zeros((n, n))
         heaviest: list[tuple[float, list[int]]] = [(-np.inf, [])] * n
         # The prior of one partition understates a number that has many nearly as good.
-        start = int((self._cut_weights + self.log_prior).argmax()), int(self._cut_weights.argmax())
+        start = int((self._cut_weights + self.log_prior / 2).argmax()) + 1
+        groups = self._improved(self._cut(start))
         blocks = [1 << i for i in range(n)] + [a | b for a, b in self._merges[:-1]]
-        rounds = max(_STEPS // (4 * n), _FEWEST_ROUNDS)
-        for number in start:
-            groups = self._improved(self._cut(number + 1))
-            for turn in range(rounds):
-                for position, block in enumerate(blocks):
-                    if not any(group & block == block for group in groups):
-                        continue
-                    rest, hosts, gains = self._moves(groups, block)
-                    sizes = len(rest) + (np.array(hosts) == 0)
-                    chances = normalised(gains + self.log_prior[sizes - 1])
-                    host = hosts[min(chances.cumsum().searchsorted(rng.random()), len(hosts) - 1)]
-                    groups = [group for group in rest if group != host] + [host | block]
-                    if turn >= rounds // 4 and position < n:
-                        np.add.at(numbers, sizes - 1, chances)
-                        pairs[position] += chances @ self._members([h | block for h in hosts])
-                if (weight := self._weight(groups)) > heaviest[len(groups) - 1][0]:
-                    heaviest[len(groups) - 1] = weight, groups
-        return (
-            numbers / numbers.sum(),
-            ((pairs + pairs.T) / (2 * pairs[0, 0])).clip(max=1),
-            heaviest,
-        )
+        rounds = max(_STEPS // n, _FEWEST_ROUNDS)
+        for turn in range(rounds):
+            for position, block in enumerate(blocks):
+                if not any(group & block == block for group in groups):
+                    continue
+                rest, hosts, gains = self._moves(groups, block)
+                sizes = len(rest) + (np.array(hosts) == 0)
+                chances = normalised(gains + self.log_prior[sizes - 1])
+                host = hosts[min(chances.cumsum().searchsorted(rng.random()), len(hosts) - 1)]
+                groups = [group for group in rest if group != host] + [host | block]
+                if turn >= rounds // 4 and position < n:
+                    np.add.at(numbers, sizes - 1, chances)
+                    pairs[position] += chances @ self._members([host | block for host in hosts])
+            if (weight := self._weight(groups)) > heaviest[len(groups) - 1][0]:
+                heaviest[len(groups) - 1] = weight, groups
+        pairs = (pairs + pairs.T) / (2 * pairs[0, 0])
+        return numbers / numbers.sum(), pairs.clip(max=1), heaviest
 
     def _moves(self, groups: list[int], block: int) -> tuple[list[int], list[int], Floats]:
         """The groups without `block`, those that it could join (0 for none), and the gains."""
