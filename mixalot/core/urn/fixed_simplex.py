@@ -34,6 +34,8 @@ class FixedSimplex:
     @log_domain
     def __init__(self, urns: Sequence[Urn], prior: Urn, counts: Ints) -> None:
         self._arguments = urns, prior, counts
+        # Under a weak prior a share's whole variance can come from nodes of next to no weight.
+        self._depth = _NEGLIGIBLE - math.log(min(*prior.parameters, 1))
         # The whole part of the prior acts as a word that only its hand writes. Left in the Gauss
         # rule, a strong prior would draw the nodes away from the posterior.
         whole = np.ceil(prior.parameters).astype(np.int64) - 1
@@ -52,9 +54,10 @@ class FixedSimplex:
             check_memory(16 * max(self._sizes) ** 2, "a rule for a share's density", _REMEDY)
             _, shares, logs = self._nodes(self._sizes)
             masses, shares = normalised(logs), shares[:, np.argsort(order)]
-            self.means: Floats = masses @ shares
+            self.means: Floats = (masses @ shares).clip(max=1)
             self.variances: Floats = masses @ (shares - self.means) ** 2
-            estimates = np.concatenate([self.means, self.variances**0.5, [log_sum_exp(logs)]])
+            spreads = (self.variances + 1e-16) ** 0.25  # So that a tiny one must settle too.
+            estimates = np.concatenate([self.means, spreads, [log_sum_exp(logs)]])
             # The error falls like exp(-size^2), so the finer of two close rules is far closer.
             if sizes.min() >= exact or np.abs(estimates - previous).max() < 1e-8:
                 break
@@ -77,8 +80,14 @@ class FixedSimplex:
             order = np.roll(range(len(urns)), -hand)
             return FixedSimplex([urns[h] for h in order], prior.take(order), counts)._masses(0)
         size = 2 * self._sizes[0]  # Interpolation takes twice the nodes that integration does.
-        indices, _, logs = self._nodes([size, *self._sizes[1:]])
-        return np.bincount(indices[:, 0], normalised(logs), size).astype(float)
+        # Errors along the other axes that cancel in the whole integral need not cancel in a part.
+        others, previous = np.array(self._sizes[1:]) / _GROWTH, np.array(np.inf)
+        while True:
+            indices, _, logs = self._nodes([size, *np.ceil(others).astype(int).tolist()])
+            masses = np.bincount(indices[:, 0], normalised(logs), size).astype(float)
+            if np.abs((masses - previous).cumsum()).max() < 1e-8:
+                return masses
+            others, previous = others * _GROWTH + 1, masses
 
     def _nodes(self, sizes: Sequence[int]) -> tuple[Ints, Floats, Floats]:
         """The nodes of a product rule that matter: their indices, shares and log terms.
@@ -118,7 +127,7 @@ class FixedSimplex:
                     np.add.reduceat(w, range(0, len(w), 1 << level)) for w in node_weights
                 ]
                 bounds = log_likelihood + top - self._powers.sum() + log_weights(boxes, box_weights)
-                boxes = boxes[bounds > log_sum_exp(logs) - _NEGLIGIBLE]
+                boxes = boxes[bounds > log_sum_exp(logs) - self._depth]
         return boxes, shares, logs
 
     def _log_likelihood(self, shares: Floats, with_gradient: bool) -> tuple[Floats, Floats]:

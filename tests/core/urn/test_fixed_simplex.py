@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from benchmarks.bench_numerics import run_case
 from mixalot.core.urn.allocations import Allocations
 from mixalot.core.urn.fixed_pair import FixedPair
 from mixalot.core.urn.fixed_simplex import FixedSimplex
@@ -32,6 +33,25 @@ def test_a_strong_and_lopsided_prior_keeps_its_distribution_function(balls):
     with np.errstate(under="ignore"):
         for hand in range(2):
             assert found.share(hand).cdf(x) == pytest.approx(summed.share(hand).cdf(x), abs=1e-10)
+
+
+def test_a_weak_prior_keeps_the_light_nodes_that_make_the_variance():
+    urns, counts = [A, B, Urn((1, 1, 8), 0)], np.array([20, 10, 12])
+    prior = Urn((10**15, 1, 1), 10**17)
+    found, summed = FixedSimplex(urns, prior, counts), Allocations(urns, prior, counts, iter)
+    assert found.share(1).var == pytest.approx(summed.share(1).var, rel=1e-6, abs=0)
+
+
+@pytest.mark.parametrize(
+    ("name", "seed", "case"),
+    [
+        ("blend, 3 fixed", 2, 439),  # A mean that rounds to above 1.
+        ("blend, 3 fixed, against the finite sum", 2, 365),  # A tail that needs a finer rule.
+        ("blend, 3 or 4 fixed, against 2", 1, 70),  # A tiny variance that settles late.
+    ],
+)
+def test_hard_random_cases_keep_the_tolerance(name, seed, case):
+    assert max(run_case(name, seed, case).values()) <= 1
 
 
 def test_the_weakest_prior_still_has_all_its_mass_between_the_ends():
