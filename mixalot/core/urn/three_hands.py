@@ -21,7 +21,7 @@ from mixalot.core.urn.source import Urn
 
 MAX_TRIPLE_TOKENS = 100_000
 _FIXED = 1e100  # The concentration that stands for fixed rates.
-_NEGLIGIBLE = 30.0  # Nats below the peak.
+_NEGLIGIBLE = 30.0  # Nats below the peak; more under a weak prior, whose variances are tiny.
 _NODES_AT_ONCE = 32
 
 
@@ -93,7 +93,7 @@ class ThreeHands:
             if np.abs((np.exp(finer - peak) - np.exp(coarser - peak)).cumsum()).max() < 1e-7:
                 return np.asarray(finer)
             places, logs = np.array(sorted(heights.items())).T
-            kept = logs > logs.max() - _NEGLIGIBLE
+            kept = logs > logs.max() - _NEGLIGIBLE + math.log(min(*self._prior, 1))
             kept[1:-1] |= (logs[1:-1] > logs[:-2]) & (logs[1:-1] > logs[2:])
             step /= 2
             new = np.unique(places[kept, None] + [-step, step])
