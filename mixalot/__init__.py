@@ -2,6 +2,7 @@
 
 from mixalot import datasets, plots
 from mixalot.authorship.attribution import Attribution, attribute, attribution_table
+from mixalot.authorship.comparison import compare
 from mixalot.authorship.measured_shares import MeasuredShare
 from mixalot.authorship.tracing import Trace, trace
 from mixalot.authorship.verification import Verification, verify
@@ -12,6 +13,7 @@ from mixalot.models.groupings import Grouping, group
 from mixalot.models.influences import Influence
 from mixalot.models.latent_classes import LatentClasses, latent_class
 from mixalot.models.maps import score_maps
+from mixalot.models.populations import Population
 from mixalot.models.profiles import Profile
 from mixalot.models.segment_results import Segmentation
 from mixalot.models.segmentation import segment
@@ -27,8 +29,8 @@ from mixalot.text.count import wordlists
 from mixalot.text.count.counting import count
 from mixalot.text.count.tokens import tokenise
 from mixalot.text.describe.descriptions import Components, distances, principal_components, richness
+from mixalot.text.read.corpus import read_corpus
 from mixalot.text.read.drama import read_plays
-from mixalot.text.read.files import read_corpus
 from mixalot.text.read.spreadsheets import read_counts
 
 __version__ = "0.1.0"
@@ -45,6 +47,7 @@ __all__ = [
     "LatentClasses",
     "LimitError",
     "MeasuredShare",
+    "Population",
     "Profile",
     "SegmentSensitivity",
     "Segmentation",
@@ -56,6 +59,7 @@ __all__ = [
     "blend",
     "blend_power",
     "ceiling",
+    "compare",
     "count",
     "datasets",
     "distances",
