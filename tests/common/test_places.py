@@ -64,6 +64,11 @@ def test_each_slice_holds_its_units_words(feature, texts, size, remainder):
         assert mx.tokenise(texts[work][start:stop]) == words[word : None if joined else word + size]
 
 
+def test_words_that_touch_are_parted_where_they_meet():
+    found = places(mx.count(["com’era我们"], size=1))
+    assert found.opening.tolist() == ["com’", "era", "我", "们"]
+
+
 def test_headings_tokens_and_gutenberg():
     text = "*** START OF PROJECT GUTENBERG ***\r\nSCE\u0300NE 1 le cafe\u0301 \r\nSCÈNE 2\nfin"
     found = places(mx.count([text], heading=r"^SCÈNE \d"))

@@ -191,10 +191,12 @@ def _numbering(*first: Any) -> dict[Any, int]:
 
 def _start_of_word(piece: str, n: int) -> int:
     """Where a word starts in a piece that holds `n` others before it."""
-    before = len("".join(tokenise(piece)[:n]))
-    return bisect_right(
-        range(1, len(piece)), before, key=lambda i: len("".join(tokenise(piece[:i])))
-    )
+
+    def letters(words: list[str]) -> int:
+        return len("".join(words).replace("'", ""))
+
+    before = letters(tokenise(piece)[:n])
+    return bisect_right(range(1, len(piece)), before, key=lambda i: letters(tokenise(piece[:i])))
 
 
 def _pieces_of_tokens(texts: Sequence[Sequence[Any]], numbers: dict[Any, int]) -> Pieces:

@@ -141,8 +141,8 @@ def index_of(names: NDArray[Any], cells: NDArray[Any], stylo: bool) -> Labels:
     if len(levels) == 1:
         stems, numbers = levels[0].str.extract(r"^(.+_.+)_([1-9][0-9]*)$").T.to_numpy()
         samples: bool = not pd.isna(stems).any() and set(stems[numbers == "1"]) == set(stems)
-        samples = samples and len(set(stems)) < len(stems)
-        if samples:
+        # Outside stylo's table, one stem such as "my_essay" more likely numbers whole works.
+        if samples := samples and (0 if stylo else 1) < len(set(stems)) < len(stems):
             levels = [stems, tidy_labels(numbers)]
         if samples or stylo:
             levels[:1] = zip(*map(author_and_work, levels[0]), strict=True)

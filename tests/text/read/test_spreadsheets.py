@@ -371,6 +371,7 @@ def test_stylos_samples_are_units_of_one_work(read):
         return read(as_stylo(pd.DataFrame({"the": 5}, texts), 100), lengths=100).index.tolist()
 
     assert names("A_x_1", "A_x_2", "B_y_1") == [("A", "x", 1), ("A", "x", 2), ("B", "y", 1)]
+    assert read(",a\nmy_essay_1,3\nmy_essay_2,4").index.tolist() == ["my_essay_1", "my_essay_2"]
     assert names("A_1", "A_2") == [("A", "1"), ("A", "2")]
     assert names("A_x_1861", "A_x_1862") == [("A", "x_1861"), ("A", "x_1862")]
 
