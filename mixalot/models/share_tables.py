@@ -1,8 +1,7 @@
 """Blends of many texts at once, and of the references themselves."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import replace
-from functools import partial
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -10,15 +9,14 @@ import pandas as pd
 
 from mixalot.common.arguments import Alpha, Number, one_of
 from mixalot.common.counts import Counts, Table, as_table, as_tables
-from mixalot.common.loops import mapped, tracked
+from mixalot.common.loops import mapped
 from mixalot.common.results import LN10
 from mixalot.core.arrays import Floats, Ints
-from mixalot.core.limits import check_limit
-from mixalot.core.urn.blends import BlendSum, is_fixed_pair, log_alone
+from mixalot.core.urn.blends import BlendSum, log_alone
 from mixalot.core.urn.fixed_pair import FixedPair
-from mixalot.core.urn.source import Urn
+from mixalot.core.urn.source import Urn, is_fixed_pair
 from mixalot.models.blending import share_prior
-from mixalot.models.profiles import Profile, matched
+from mixalot.models.profiles import Profile, check_explained, fitted_urn, matched, pooled_urn
 from mixalot.models.shares import tails
 
 PROFILE_MAKERS: dict[str, Callable[..., Profile]] = {
@@ -26,7 +24,6 @@ PROFILE_MAKERS: dict[str, Callable[..., Profile]] = {
     "hierarchical": Profile.hierarchical,
 }
 MODELS = tuple(PROFILE_MAKERS)
-MAX_REFITTED_CELLS = 20_000_000_000
 _COLUMNS = ["mean", "std", "lower", "upper", "log10_gain", "log10_bayes_factor", "log10_evidence"]
 _BATCH_CELLS = 500_000
 
@@ -73,15 +70,8 @@ def share_table(
     """
     table, by_hand = matched(as_table(texts, "texts"), profiles)
     urns, weights = tuple(by_hand.values()), share_prior(prior, list(by_hand))
-    scored = ~table.warn_if_empty("its share is left as NaN")
-    counts, levels = table.values[scored], tails(confidence)
-    size = 1 + _BATCH_CELLS // max(counts.shape[1], 300) if is_fixed_pair(urns) else 1
-    batches = [counts[start : start + size] for start in range(0, len(counts), size)]
-    numbers = np.full((len(scored), len(_COLUMNS)), np.nan)
-    if batches:
-        score = partial(_score, urns, weights, levels)
-        numbers[scored] = np.vstack(mapped(score, batches, "Texts", progress, n_jobs))
-    return _frame(numbers, table)
+    rows = np.flatnonzero(~table.warn_if_empty("its share is left as NaN"))
+    return Scorer(urns, weights, tails(confidence)).table(table, rows, progress, n_jobs)
 
 
 def leave_one_out(
@@ -114,29 +104,25 @@ def leave_one_out(
         The share is always that of the first hand.
     """
     one_of(model, "model", MODELS)
-    make = PROFILE_MAKERS[model]
     tables = as_tables(references, "references")
-    for table in tables.values():
-        check_refits(table)
-    full = {hand: make(table.values, pseudocount) for hand, table in tables.items()}
+    full = {
+        hand: PROFILE_MAKERS[model](table.values, pseudocount) for hand, table in tables.items()
+    }
+    blank = as_table(0 * next(iter(tables.values())).values[0], "references")
+    urns = tuple(matched(blank, full)[1].values())
     weights, levels = share_prior(prior, list(full)), tails(confidence)
     frames = []
-    for hand, table in tables.items():
-        codes, works = table.works()[0], table.by_work()
-        scored = np.flatnonzero(~works.warn_if_empty("its share is left as NaN"))
-        fewest = fewest_works(model, undivided=len(works.rows) == len(codes))
-        if len(scored) < fewest:
+    for hand, table in enumerate(tables.values()):
+        works = table.by_work()
+        rows = np.flatnonzero(~works.warn_if_empty("its share is left as NaN"))
+        fewest = fewest_works(model, undivided=len(works.rows) == len(table.rows))
+        if len(rows) < fewest:
             raise ValueError(
-                f"{table.name} has too few works ({len(scored)}) to leave one out of a {model} "
+                f"{table.name} has too few works ({len(rows)}) to leave one out of a {model} "
                 f"profile. Give it at least {fewest}."
             )
-        numbers = np.full((len(works.rows), len(_COLUMNS)), np.nan)
-        for work in tracked(scored, f"Works of {hand}", progress):
-            profiles = full | {hand: make(table.values[codes != work], pseudocount)}
-            text = replace(works, matrix=works.values[[work]])
-            urns = tuple(matched(text, profiles)[1].values())
-            numbers[work] = _score(urns, weights, levels, text.values)[0]
-        frames.append(_frame(numbers, works))
+        scorer = Scorer(urns, weights, levels, LeftOut(table, hand, pseudocount))
+        frames.append(scorer.table(works, rows, progress))
     if len({frame.index.nlevels for frame in frames}) > 1:
         frames = [frame.set_axis(frame.index.to_flat_index()) for frame in frames]
     return pd.concat(frames, keys=list(tables), names=["hand"])
@@ -147,37 +133,68 @@ def fewest_works(model: str, undivided: bool) -> int:
     return 3 if model == "hierarchical" and undivided else 2
 
 
-def check_refits(table: Table) -> None:
-    """Refuse to fit a profile to `table` again for each of too many works left out."""
-    check_limit(
-        len(table.works()[1]) * table.values.size,
-        MAX_REFITTED_CELLS,
-        f"works times cells in {table.name}",
-        "Add up the units of each work, or keep fewer works or words.",
-    )
+class LeftOut:
+    """The references of the hand at position `hand`, ready to have each work left out."""
+
+    def __init__(self, table: Table, hand: int, pseudocount: Number) -> None:
+        self._table, self._hand, self._pseudocount = table, hand, pseudocount
+        self._codes, self._works = table.works()[0], table.by_work().values
+        self._total = self._works.sum(axis=0)
+
+    def update(self, urns: tuple[Urn, ...], work: int) -> tuple[Urn, ...]:
+        """Take the work at position `work` out of its hand's urn."""
+        urn = pooled_urn(self._total - self._works[work], self._pseudocount)
+        if urns[self._hand].step:
+            urn = fitted_urn(urn, self._table.values[self._codes != work])
+        urns = (*urns[: self._hand], urn, *urns[self._hand + 1 :])
+        check_explained(urns, self._works[work], self._table)
+        return urns
 
 
-def _score(urns: tuple[Urn, ...], prior: Urn, levels: Floats, counts: Ints) -> Floats:
-    """The `_COLUMNS` for a batch of texts; only a fixed pair takes more than one at a time."""
-    if is_fixed_pair(urns):
-        pair = FixedPair(urns, prior, counts)
-        rows = np.arange(len(counts))
-        bounds = pair.quantiles(rows.repeat(2), np.tile(levels, len(rows))).reshape(-1, 2)
-        shares, logs = (
-            np.column_stack([pair.means, pair.variances**0.5, bounds]),
-            pair.log_evidences,
-        )
-    else:
-        posterior = BlendSum(urns, prior, counts[0]).floats
-        share = posterior.share(0)
-        shares = np.array([[share.mean, share.var**0.5, *share.ppf(levels)]])
-        logs = np.array([posterior.log_evidence])
-    alone = log_alone(urns, counts)
-    with np.errstate(invalid="ignore"):  # NaN if no hand could have written the text alone.
-        factors = [logs - alone.max(axis=1), alone[:, 0] - alone[:, 1:].max(axis=1), logs]
-    return np.hstack([shares, np.column_stack(factors) / LN10])
+@dataclass(frozen=True, eq=False)
+class Scorer:
+    """Blends many texts. It skips their shares unless it has the `levels` of an interval."""
 
+    urns: tuple[Urn, ...]
+    prior: Urn
+    levels: Floats | None = None
+    left_out: LeftOut | None = None
 
-def _frame(numbers: Floats, texts: Table) -> pd.DataFrame:
-    columns = dict(zip(_COLUMNS, numbers.T, strict=True)) | {"tokens": texts.tokens}
-    return pd.DataFrame(columns, index=texts.rows)
+    def table(
+        self, texts: Table, rows: Ints, progress: bool = False, n_jobs: int | None = None
+    ) -> pd.DataFrame:
+        """Give the columns of `share_table` for `texts`, filled in for those at `rows`."""
+        # Only a fixed pair takes many texts at a time, and fewer if each has rates of its own.
+        cells = max(len(texts.columns) * (30 if self.left_out else 1), 300)
+        size = 1 + _BATCH_CELLS // cells if is_fixed_pair(self.urns) else 1
+        parts = (rows[start : start + size] for start in range(0, len(rows), size))
+        batches = [(part, texts.values[part]) for part in parts]
+        columns = _COLUMNS[4:] if self.levels is None else _COLUMNS
+        numbers = np.full((len(texts.rows), len(columns)), np.nan)
+        if batches:
+            numbers[rows] = np.vstack(mapped(self._score, batches, "Texts", progress, n_jobs))
+        return pd.DataFrame(numbers, texts.rows, columns).assign(tokens=texts.tokens)
+
+    def _score(self, batch: tuple[Ints, Ints]) -> Floats:
+        (rows, counts), urns, levels = batch, self.urns, self.levels
+        each = [self.left_out.update(urns, row) for row in rows] if self.left_out else [urns]
+        shares: Sequence[Any] = []
+        if is_fixed_pair(urns):
+            rates = np.array([[urn.parameters for urn in own] for own in each])
+            p, q = rates.swapaxes(0, 1) if self.left_out else rates[0]
+            pair = FixedPair(p, q, self.prior.parameters, counts)
+            logs = pair.log_evidences
+            if levels is not None:
+                means, variances = pair.moments()
+                bounds = pair.quantiles(np.arange(len(rows)).repeat(2), np.tile(levels, len(rows)))
+                shares = [means, variances**0.5, bounds.reshape(-1, 2)]
+        else:
+            posterior = BlendSum(each[0], self.prior, counts[0]).floats
+            logs = np.array([posterior.log_evidence])
+            if levels is not None:
+                share = posterior.share(0)
+                shares = [share.mean, share.var**0.5, *share.ppf(levels)]
+        alone = np.vstack(list(map(log_alone, each, np.split(counts, len(each)))))
+        with np.errstate(invalid="ignore"):  # NaN if no hand could have written the text alone.
+            factors = [logs - alone.max(axis=1), alone[:, 0] - alone[:, 1:].max(axis=1), logs]
+        return np.column_stack([*shares, np.column_stack(factors) / LN10])

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from mixalot.core.urn.allocations import Allocations
 from mixalot.core.urn.fixed_pair import FixedPair
 from mixalot.core.urn.fixed_simplex import FixedSimplex
 from mixalot.core.urn.source import Urn
@@ -14,9 +15,26 @@ A, B = Urn((30, 10, 20), 0), Urn((2, 30, 28), 0)
 def test_two_pairs_of_twins_on_a_long_text_agree_with_the_blend_of_two(counts):
     counts = np.array(counts)
     four = FixedSimplex([A, B, A, B], Urn((1, 2, 3, 5), 2), counts)
-    two = FixedPair([A, B], Urn((4, 7), 2), counts[None])
+    two = FixedPair(A.parameters, B.parameters, np.array([2, 3.5]), counts[None])
     assert four.log_evidence == pytest.approx(two.log_evidence, rel=1e-12)
     # Twins divide their joint share as the prior does.
     first = two.share(0).mean
     expected = [first / 4, (1 - first) * 2 / 7, first * 3 / 4, (1 - first) * 5 / 7]
     assert four.means == pytest.approx(expected, abs=1e-9)
+
+
+@pytest.mark.parametrize("balls", [(10**8, 1, 1), (1, 10**8, 1)])
+def test_a_strong_and_lopsided_prior_keeps_its_distribution_function(balls):
+    urns, prior, counts = [A, B, Urn((1, 1, 8), 0)], Urn(balls, 1000), np.array([9, 30, 41])
+    found, summed = FixedSimplex(urns, prior, counts), Allocations(urns, prior, counts, iter)
+    ends = np.geomspace(1e-15, 1e-3, 25)
+    x = np.append(ends, 1 - ends)
+    with np.errstate(under="ignore"):
+        for hand in range(2):
+            assert found.share(hand).cdf(x) == pytest.approx(summed.share(hand).cdf(x), abs=1e-10)
+
+
+def test_the_weakest_prior_still_has_all_its_mass_between_the_ends():
+    urns, prior = [A, B, Urn((1, 1, 8), 0)], Urn((1, 1, 1), 10**30)
+    share = FixedSimplex(urns, prior, np.array([1, 2, 3])).share(1)
+    assert share.cdf(np.array([0.0, 1.0])).tolist() == [0, 1]
