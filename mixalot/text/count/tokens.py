@@ -38,7 +38,7 @@ _ELIDED = (
     r"(?:[cdjlmnstv]|(?:jus|lors|puis|quoi)?qu|(?:a|co|da|de|ne|su|que)ll|gl|un|quest|(?:an)?ch"
     rf"|dov|senz|tutt)(?='(?:[yh]|{_VOWEL}))"
     r"|(?!entr')[a-z]*(?:[bcdfglmnprstvz]|ch)"
-    rf"(?='(?:{_VOWEL}{_LETTER}{{3}}|(?:[èé]|io|or[ae]|er[aio]|ha|hai|hanno|ho)\b))"
+    rf"(?='(?:{_VOWEL}{_LETTER}{{3}}|(?:[èé]|io|or[ae]|er[aio]|ha|hai|hanno|ho)(?!{_LETTER})))"
 )
 _WORD = (
     rf"{_ELIDED}"
