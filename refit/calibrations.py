@@ -27,13 +27,13 @@ QUESTIONS = {
     trials.sequences: (
         48,
         {"drift": 0, "drift_spread": -0.7, "contrast": 0, "contrast_spread": -0.7}
-        | {"step": 0, "step_spread": -0.7},
+        | {"step": 0.5, "step_spread": -0.7},
     ),
 }
 # Each value of these needs its cases scored afresh.
 SEARCHED = {
     trials.pairs: ("text_spread", (-2, -1)),
-    trials.sequences: ("unit_dependence", (-6.5, -5.5, -4.5)),
+    trials.sequences: ("unit_dependence", (-6, -5)),
 }
 PULL = 0.004
 
@@ -46,14 +46,16 @@ def halves(suited):
             by_author = [
                 [works[i] for i in np.flatnonzero(authors == a)] for a in set(authors[out])
             ]
-            yield by_author, fitted_without(works, authors, out) if suited else None
+            yield name, by_author, fitted_without(works, authors, out) if suited else None
 
 
 def best(question, known, sets):
     """Fit one question's constants, and give their cost."""
     calls, usual = QUESTIONS[question]
     rng, start = np.random.default_rng(0), np.array([*usual.values()], dtype=float)
-    losses = [question(by_author, population, rng, calls) for by_author, population in sets]
+    # Many offices draft a president's message, so it is no text by one hand.
+    sets = [s for s in sets if question is not trials.sequences or s[0] != "presidents-messages"]
+    losses = [question(by_author, population, rng, calls) for _, by_author, population in sets]
 
     def with_values(values):
         return known._replace(**dict(zip(usual, values.tolist(), strict=True)))
@@ -77,7 +79,7 @@ def refit(names=("SUITED", "GENERIC"), questions=tuple(QUESTIONS)):
             tried = []
             for value in values:
                 adopt(name, known := getattr(constants, name)._replace(**{key: value}))
-                current = [(works, own and replace(own, calibration=known)) for works, own in sets]
+                current = [(*each, own and replace(own, calibration=known)) for *each, own in sets]
                 tried.append(best(question, known, current))
             adopt(name, min(tried)[1])
             print(name, question.__name__, [round(float(cost), 3) for cost, _ in tried], flush=True)

@@ -12,6 +12,7 @@ from mixalot.datasets.builders.known_authors import read_known_authors
 TRAINING = (
     "spanish-novels",
     "italian-novels",
+    "german-novels",
     "hungarian-novels",
     "german-drama",
     "greek-prose",

@@ -16,7 +16,7 @@ SEALED = ("portuguese-novels", "russian-drama")
 OPEN = ("british-fiction", *(name for name in known_authors.CORPORA if name not in SEALED))
 # The generic population's constants come from these, so it is scored on the others.
 GENERIC_SOURCES = (
-    *("spanish-novels", "italian-novels", "hungarian-novels"),
+    *("spanish-novels", "italian-novels", "german-novels", "hungarian-novels"),
     *("german-drama", "greek-prose", "presidents-messages"),
 )
 # Punctuation spelt as words, so that `mx.tokenise` keeps it. The first three end a sentence.

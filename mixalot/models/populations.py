@@ -32,6 +32,7 @@ PopulationLike: TypeAlias = "Population | str | None"
 FORMAT_VERSION = 1
 SHIPPED = Path(__file__).parent.parent / "datasets" / "fitted"
 _BY_WORD = ("rates", "spreads", "drift", "work", "author")
+_BY_FACTOR, _STEPS = ("loadings", "inner_loadings"), 127  # Each loading is stored in one byte.
 _MEASURED = ("dependence", "scatter", "scatter_spread")
 _FEWEST_AUTHORS, _COMMONEST = 3, 50
 
@@ -113,8 +114,8 @@ class Population(Result):
         known, accuracy = calibrated(rows, authors)
         # Rounded as they are stored, so that a saved population gives the very same answers.
         terms: Any = {key: getattr(style, key).astype(np.float32).astype(float) for key in _BY_WORD}
-        loadings = style.loadings.astype(np.float16).astype(float)
-        style = replace(style, **terms, loadings=loadings, calibration=known)
+        terms |= {key: np.rint(getattr(style, key) * _STEPS) / _STEPS for key in _BY_FACTOR}
+        style = replace(style, **terms, calibration=known)
         words = tuple(table.columns[used].tolist())
         return cls(words, name, credit, tuple(map(str, names)), len(rows), style, accuracy)
 
@@ -130,7 +131,8 @@ class Population(Result):
         except TypeError as error:
             raise TypeError(f"Only words that are text or numbers can be saved: {error}.") from None
         arrays = {key: getattr(style, key).astype(np.float32) for key in _BY_WORD}
-        arrays |= {"loadings": style.loadings.astype(np.float16), "accuracy": self._accuracy}
+        arrays |= {key: np.rint(getattr(style, key) * _STEPS).astype(np.int8) for key in _BY_FACTOR}
+        arrays["accuracy"] = self._accuracy
         # A failure half way must not cost the file that was there.
         unfinished = Path(f"{os.fspath(path)}.part")
         with unfinished.open("wb") as file:
@@ -159,10 +161,14 @@ class Population(Result):
     def _from_stored(cls, about: Any, arrays: Any) -> Self:
         words = tuple(tuple(word) if isinstance(word, list) else word for word in about["words"])
         terms = {key: arrays[key].astype(float).reshape(len(words)) for key in _BY_WORD}
-        loadings = arrays["loadings"].astype(float)
+        factors = {
+            key: arrays[key].reshape(len(words), arrays[key].shape[1]) / _STEPS
+            for key in _BY_FACTOR
+        }
         known = SUITED._replace(**{key: float(about[key]) for key in _MEASURED})
-        style = Style(**terms, loadings=loadings, calibration=known, anchored=True)
-        if not (np.array([*terms.values(), style.unique]) > 0).all():
+        style = Style(**terms, **factors, calibration=known, anchored=True)
+        unique = [1 - (loadings**2).sum(axis=1) for loadings in factors.values()]
+        if not (np.array([*terms.values(), *unique]) > 0).all():
             raise ValueError("a variance is not positive")
         described = about["name"], about["credit"], tuple(about["authors"]), about["n_works"]
         return cls(words, *described, style, arrays["accuracy"].reshape(len(LENGTHS), 3))

@@ -59,7 +59,7 @@ class Calibration(NamedTuple):
     drift_spread: float
     contrast: float
     contrast_spread: float
-    step: float  # A sudden drift within one hand, as a multiple of the drift over half the text.
+    step: float  # A sudden drift within one hand, as a contrast. It fades as drift does.
     step_spread: float
 
 

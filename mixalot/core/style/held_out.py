@@ -71,7 +71,9 @@ def pair_trials(
     for position, length in enumerate(LENGTHS):
         cut = [passages(work, max(round(work.sum() / length), 1)) for work in works]
         texts = np.array([part[rng.integers(len(part))] for part in cut])
-        fit = np.flatnonzero(np.isinf(length) | (np.abs(np.log2(texts.sum(axis=1)) - np.log2(length)) < 0.8))
+        fit = np.flatnonzero(
+            np.isinf(length) | (np.abs(np.log2(texts.sum(axis=1)) - np.log2(length)) < 0.8)
+        )
         apart = (np.arange(len(works))[:, None] != fit).ravel()
         same = (authors[:, None] == authors[fit]).ravel()
         # Each author's pairs weigh about as much in all, however many works the author has.

@@ -115,14 +115,19 @@ def _within_works(style: Style, parts: list[Floats], correlate: bool) -> Style:
     factors, common = _factors(style, steps, sampling, drift, np.full(len(steps), 2 / 3), first)
     style = replace(
         style,
-        drift=style.drift * factors,
+        # How much a text in question drifts in all is integrated later, about a value half way.
+        drift=style.drift * factors / (1 if correlate else common**0.5),
         work=style.work * (factors / common) ** LAWS.work_burst,
         author=style.author * (factors / common) ** LAWS.author_burst,
     )
     if not correlate:
         return style
     steps /= np.sqrt(sampling + drift * factors)
-    return _correlated(style, steps, len(steps) * 2 / 3, LAWS.passage_trust)
+    freedom, inner = len(steps) * 2 / 3, replace(style, loadings=style.inner_loadings)
+    inner = _correlated(inner, steps, freedom, LAWS.passage_trust)
+    if style.loadings.any():
+        style = _correlated(style, steps, freedom, LAWS.passage_trust)
+    return replace(style if style.loadings.any() else inner, inner_loadings=inner.loadings)
 
 
 def _between_works(style: Style, totals: Floats, authors: Ints | None, divided: bool) -> Style:

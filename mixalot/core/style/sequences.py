@@ -9,7 +9,7 @@ A work also drifts by steps, as when its narrator changes. So half the prior on 
 same claims, with levels about as far apart as the drift would take them.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
@@ -19,7 +19,7 @@ from mixalot.core.arrays import Floats, Ints, log_domain
 from mixalot.core.numerics.special import log_sum_exp
 from mixalot.core.style.amounts import log_likelihood, log_masses, own_scales, tempering
 from mixalot.core.style.constants import LAWS, Calibration
-from mixalot.core.style.terms import Classes, Style
+from mixalot.core.style.terms import DRIFT_TOKENS, Classes, Style
 
 # Log amounts, as multiples of what the style expects.
 DRIFTS = np.array([-7, -3, -1.7, -0.9, -0.3, 0.3, 1.0, 2.0])
@@ -53,7 +53,7 @@ class Sequence:
     @log_domain
     def of(cls, style: Style, counts: Floats) -> Self:
         """Place the rows of `counts`, none of them empty."""
-        tokens = counts.sum(axis=1)
+        tokens, style = counts.sum(axis=1), replace(style, loadings=style.inner_loadings)
         unit = style.noise(tokens.mean())
         y = style.whitened(style.place(counts) / np.sqrt(unit))
         drifting = style.drift_over(tokens.mean()) / unit
@@ -132,7 +132,7 @@ class Sequence:
 
     def integrated(self, table: Floats, known: Calibration) -> Floats:
         """Integrate each claim's `table` over the priors for hands, and over those for steps."""
-        centres = known.step + self._drift_to_contrast + DRIFTS[:, None]
+        centres = known.step + self._drift_to_contrast + DRIFTS[:, None] / 2
         steps = np.exp(log_masses(CONTRASTS, centres, known.step_spread))
         hands = np.exp(log_masses(CONTRASTS, known.contrast, known.contrast_spread))
         hands = (1 - ALIKE) * hands + ALIKE * (steps + (CONTRASTS[0] == CONTRASTS)) / 2
@@ -185,11 +185,15 @@ class Sequence:
 
     @cached_property
     def _drift_to_contrast(self) -> float:
-        """The log ratio of the drift over half the text to a contrast, on the telling axes."""
-        half = self.tokens.sum() / 2
-        noise = self.classes.mean(self.style.noise(half) / self.unit)
-        telling = self.classes.sizes * (self.contrast / (self.contrast + noise)) ** 2
-        return float(np.average(np.log(self.drift_over(half) / self.contrast), weights=telling))
+        """The log ratio of the drift over half the text to a contrast, less the usual one.
+
+        Steps show in the same words as contrasts do, so the choice of words plays no part.
+        """
+        own, usual = (
+            np.log(style.drift / (style.author + style.work)) @ self.style.rates
+            for style in (self.style, Style.generic(self.style.rates))
+        )
+        return float(own - usual - LAWS.fade * np.log(self.tokens.sum() / 2 / DRIFT_TOKENS))
 
     @cached_property
     def _cosines(self) -> Floats:

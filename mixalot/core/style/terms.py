@@ -24,6 +24,7 @@ class Style:
     author: Floats
     # Word by factor. In every term, two words' correlation is the product of their rows.
     loadings: Floats
+    inner_loadings: Floats  # The same as passages alone show them, for questions within one work.
     calibration: Calibration
     anchored: bool  # Whether `rates` are a population's, so that they say what is usual.
 
@@ -34,7 +35,8 @@ class Style:
         work = np.exp(LAWS.work_level) * rates**LAWS.work_growth
         author = np.exp(LAWS.author_level) * rates**LAWS.author_growth
         spreads = (work + author) / rates
-        return cls(rates, spreads, drift, work, author, np.zeros((len(rates), 0)), GENERIC, False)
+        none = np.zeros((len(rates), 0))
+        return cls(rates, spreads, drift, work, author, none, none, GENERIC, False)
 
     def restricted(self, words: Ints) -> Self:
         """The style of texts in which only `words` are counted, so that they seem shorter."""
@@ -47,6 +49,7 @@ class Style:
             work=self.work[words] / share,
             author=self.author[words] / share,
             loadings=self.loadings[words],
+            inner_loadings=self.inner_loadings[words],
         )
 
     @cached_property
