@@ -3,7 +3,6 @@ import pandas as pd
 import pytest
 
 import mixalot as mx
-from mixalot.authorship.references import MAX_HANDS
 from mixalot.core.limits import LimitError
 from mixalot.power.planting import held_out, mixture
 from tests.authorship.authors import WORDS, Authors

@@ -1,4 +1,4 @@
-"""The sums over assignments, against a list of every assignment."""
+"""The prior on claims and the chains, against a list of every claim."""
 
 import itertools
 from fractions import Fraction
@@ -7,80 +7,84 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.special import betaln, logsumexp
+from scipy.special import logsumexp
 
-from mixalot.core.sums import chains
-from mixalot.core.sums.chains import Seam, Switching, switching_rates
+from mixalot.core.sums.chains import Chains, TurnPrior
+
+CASTS = [(2, 0, 1), (0, 2, 1), (0, 3, 1), (1, 1, 0.1), (2, 1, 0.1), (3, 1, 0.4), (2, 2, 1)]
 
 
-def switching_prior(path, hands):
+def every_claim(units, hands):
+    return np.array(list(itertools.product(range(hands), repeat=units)))
+
+
+def switching_prior(claim, hands):
     """Integrate the rate out as a Pólya urn does, one gap at a time."""
     chance, switches = Fraction(1, hands), 0
-    for gap, (before, after) in enumerate(itertools.pairwise(path)):
+    for gap, (before, after) in enumerate(itertools.pairwise(claim)):
         switch = (switches + Fraction(1, 2)) / (gap + 2)
         chance *= 1 - switch if before == after else switch / (hands - 1)
         switches += before != after
-    return chance
+    return float(chance)
 
 
-def seam_prior(path, hands):
-    switches = np.count_nonzero(np.diff(path))
-    if switches == 1:
-        return Fraction(1, 2 * hands * (hands - 1) * (len(path) - 1))
-    return Fraction(int(switches == 0), 2 * hands)
+@pytest.mark.parametrize("seam", [False, True])
+@pytest.mark.parametrize("cast", CASTS, ids=str)
+def test_the_prior_adds_up_to_one_with_half_on_one_hand(cast, seam, strict_floats):
+    prior = TurnPrior(*cast, seam)
+    for units in (1, 2, 3, 6):
+        claims = every_claim(units, prior.hands)
+        chances, switches = np.exp(prior.log_probability(claims)), (np.diff(claims) != 0).sum(1)
+        assert chances.sum() == pytest.approx(1)
+        assert chances[switches == 0].sum() == pytest.approx(0.5 if units > 1 else 1)
+        assert chances[switches > 1].any() == (units > 2 and not seam)
 
 
-def enumerated(logs, log_prior, prior):
-    units, hands, _ = logs.shape
-    paths = np.array(list(itertools.product(range(hands), repeat=units)))
-    chances = np.array([float(prior(path.tolist(), hands)) for path in paths])
-    paths, chances = paths[chances > 0], chances[chances > 0]
-    scores = np.log(chances) + logsumexp(logs[range(units), paths].sum(axis=1) + log_prior, axis=1)
-    return paths, np.exp(scores - logsumexp(scores))
+@pytest.mark.parametrize("hands", [2, 3])
+def test_turns_are_those_of_an_urn_given_that_there_is_a_switch(hands):
+    claims = every_claim(6, hands)
+    claims = claims[np.ptp(claims, axis=1) > 0]
+    expected = np.array([switching_prior(claim.tolist(), hands) for claim in claims])
+    found = np.exp(TurnPrior(hands, 0).log_probability(claims))
+    assert found == pytest.approx(expected / expected.sum() / 2)
 
 
-@pytest.mark.parametrize(("model", "prior"), [(Switching, switching_prior), (Seam, seam_prior)])
+def enumerated(logs, rate):
+    """The log posterior of every claim in one chain, from its matrix of moves."""
+    (units, hands), present = logs.shape, np.isfinite(logs[0]).sum()
+    moves = np.where(np.eye(hands), 1 - rate, rate / (present - 1))
+    claims = every_claim(units, hands)
+    joint = logs[range(units), claims].sum(1) + np.log(moves[claims[:, :-1], claims[:, 1:]]).sum(1)
+    return joint - logsumexp(joint)
+
+
 @given(
     units=st.integers(1, 6),
-    hands=st.integers(2, 3),
-    scenarios=st.integers(1, 3),
+    hands=st.integers(2, 4),
     scale=st.sampled_from([0.1, 3, 2000]),
     seed=st.integers(0, 10**6),
 )
-def test_sums_equal_enumeration(model, prior, units, hands, scenarios, scale, seed):
-    rng = np.random.default_rng(seed)
-    logs = scale * rng.normal(size=(units, hands, scenarios))
-    log_prior, sizes = rng.normal(size=scenarios), rng.integers(0, 4, size=units)
-    paths, weights = enumerated(logs, log_prior, prior)
+def test_chains_equal_enumeration(units, hands, scale, seed):
+    logs = scale * np.random.default_rng(seed).normal(size=(units, 3, hands))
+    logs[:, 0, 2:] = -np.inf  # The first chain has two hands.
+    rates, claims = np.array([0.3, 1e-4, 0.9]), every_claim(units, hands)
     with np.errstate(all="raise"):
-        found = model(logs, log_prior)
-        (writers, switches), totals = found.posterior(), found.totals(1, sizes)
-    assert writers == pytest.approx(np.tensordot(weights, np.eye(hands)[paths], 1), abs=1e-10)
-    assert switches == pytest.approx(weights @ (np.diff(paths) != 0), abs=1e-10)
-    expected = np.bincount((paths == 1) @ sizes, weights, minlength=sizes.sum() + 1)
-    assert totals == pytest.approx(expected, abs=1e-10)
+        chains = Chains(logs, rates)
+        (writers, switches), found = chains.smoothed, chains.log_probability(claims)
+    for i, rate in enumerate(rates):
+        expected = enumerated(logs[:, i], rate)
+        np.testing.assert_allclose(found[:, i], expected, atol=1e-9)
+        chances = np.exp(expected)
+        assert writers[:, i] == pytest.approx(np.tensordot(chances, np.eye(hands)[claims], 1))
+        assert switches[:, i] == pytest.approx(chances @ (np.diff(claims) != 0), abs=1e-10)
 
 
-@pytest.mark.parametrize("units", [1, 2, 7, 62, 63, 64, 65, 66, 500, 3000])
-def test_every_number_of_switches_gets_its_beta_integral(units):
-    rates, weights = switching_rates(units)
-    j = np.arange(units)[:, None]
-    found = logsumexp(j * np.log(rates) + (units - 1 - j) * np.log1p(-rates), b=weights, axis=1)
-    expected = betaln(j + 0.5, units - j + 0.5) - betaln(0.5, 1.5)
-    assert found == pytest.approx(expected.ravel(), abs=1e-10)
-
-
-def test_batches_change_nothing_and_thinning_little(monkeypatch):
-    rng = np.random.default_rng(1)
-    logs = rng.normal(size=(40, 2, 1)) + 0.2 * rng.normal(size=(40, 2, 30))
-    sizes = rng.integers(1, 5, size=40)
-    whole = Switching(logs, np.zeros(30))
-    (writers, switches), totals = whole.posterior(), whole.totals(0, sizes)
-    assert totals @ np.arange(len(totals)) == pytest.approx(sizes @ writers[:, 0])
-    monkeypatch.setattr(chains, "_FORWARD_CELLS", 100)
-    monkeypatch.setattr(chains, "_SMOOTHING_CELLS", 5000)
-    monkeypatch.setattr(chains, "_TOTAL_CELLS", 100 * 80 * len(totals))
-    parts = Switching(logs, np.zeros(30))
-    assert parts.posterior()[0] == pytest.approx(writers)
-    assert parts.posterior()[1] == pytest.approx(switches)
-    assert parts.totals(0, sizes).cumsum() == pytest.approx(totals.cumsum(), abs=0.03)
+def test_draws_follow_the_posterior_of_their_chain():
+    rng, rates = np.random.default_rng(0), np.array([0.2, 0.8])
+    logs = rng.normal(size=(4, 2, 3))
+    logs[:, 1, 0] = -np.inf
+    drawn = Chains(logs, rates).draw(np.tile([0, 1], 40_000), rng)
+    for i, rate in enumerate(rates):
+        seen = np.bincount(drawn[i::2] @ [27, 9, 3, 1], minlength=81) / 40_000
+        assert seen == pytest.approx(np.exp(enumerated(logs[:, i], rate)), abs=0.007)
+    assert drawn[1::2].all()
