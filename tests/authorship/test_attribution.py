@@ -1,12 +1,14 @@
+import pickle
+
 import numpy as np
 import pandas as pd
 import pytest
 
 import mixalot as mx
-from mixalot.core.limits import LimitError
 from mixalot.power.planting import held_out, mixture
 from tests.authorship.authors import WORDS, Authors
 from tests.checks import AWKWARD, assert_presentable
+from tests.styles import corpus, style_of, works_of
 
 pytestmark = pytest.mark.usefixtures("strict_floats")
 LISTS = ["mosteller-wallace", "stop-words", "most-frequent"]
@@ -79,8 +81,8 @@ def test_the_prior_moves_the_odds_and_not_the_share():
         mx.attribute(papers.loc["disputed", 55], references, prior_joint=p)
         for p in (0.1, 0.5, 0, 1)
     )
-    odds = [a.probabilities["joint"] / (1 - a.probabilities["joint"]) for a in (low, high)]
-    assert odds[1] == pytest.approx(9 * odds[0])
+    odds = [a.probabilities["joint"] / a.probabilities["Madison"] for a in (low, high)]
+    assert odds[1] / odds[0] == pytest.approx((0.5 / 0.4) / (0.1 / 0.8))
     assert (never.probabilities["joint"], always.probabilities["joint"]) == (0, 1)
     assert low.share("Madison").interval() == always.share("Madison").interval()
     ratio = low.probabilities["Hamilton"] / low.probabilities["Madison"]
@@ -98,8 +100,8 @@ def test_a_table_repeats_the_single_answers():
         one, row = mx.attribute(text, references, prior_joint=0.3), table.loc[label]
         share = one.share("A")
         expected = [*one.probabilities, share.mean(), share.std(), *share.interval(0.8)]
-        assert row.iloc[:8].tolist() == pytest.approx(expected)
-        assert row.iloc[8:].tolist() == [one.best, pytest.approx(one.fit_pvalue), False, one.tokens]
+        assert row.iloc[:9].tolist() == pytest.approx(expected)
+        assert row.iloc[9:].tolist() == [one.best, pytest.approx(one.fit_pvalue), False, one.tokens]
 
 
 @pytest.mark.parametrize("hands", [2, 4])
@@ -116,8 +118,8 @@ def test_hands_that_do_not_differ_are_not_told_apart():
     text, references = authors.text([2000, 0]), authors.references(works=10)
     lower, upper = mx.attribute(text, references).share("A").interval()
     assert upper - lower > 0.8
-    twins = mx.attribute(text, {"A": references["A"], "B": references["A"]})
-    assert twins.probabilities.tolist() == pytest.approx([0.45, 0.45, 0.1], abs=0.02)
+    twins = mx.attribute(text, {"A": references["A"], "B": references["A"]}, prior_other=0)
+    assert twins.probabilities.tolist() == pytest.approx([0.45, 0.45, 0.1, 0], abs=0.02)
 
 
 @pytest.mark.parametrize(
@@ -189,9 +191,6 @@ def test_bad_input_is_refused_with_a_remedy():
     authors = Authors()
     text, references = authors.text([500, 0]), authors.references()
     a, b = references.values()
-    for few in (a.loc[0], a.loc[[0]], a.sum()):
-        with pytest.raises(ValueError, match=r"references\['A'\] has only one work.*at least two"):
-            mx.attribute(text, {"A": few, "B": b})
     with pytest.raises(ValueError, match=r"mixalot\.verify"):
         mx.attribute(text, {"A": a})
     with pytest.raises(ValueError, match=r"'joint'.*Rename"):
@@ -206,5 +205,90 @@ def test_bad_input_is_refused_with_a_remedy():
         mx.attribute(text, references, prior_joint=10)
     with pytest.raises(ValueError, match="Choose from 'A', 'B'"):
         mx.attribute(text, references).share("C")
-    with pytest.raises(LimitError, match="hands"):
-        mx.attribute(text, dict.fromkeys(range(MAX_HANDS + 1), a))
+    with pytest.raises(ValueError, match=r"'other'.*Rename"):
+        mx.attribute(text, {"A": a, "other": b})
+    with pytest.raises(ValueError, match="add up to more than 1"):
+        mx.attribute(text, references, prior_joint=0.6, prior_other=0.6)
+
+
+def test_the_disputed_papers_go_to_madison():
+    papers, references = federalist()
+    table = mx.attribution_table(papers.loc["disputed"], references)
+    assert (table["best"] == "Madison").all()
+    assert not table["fits_none"].any()
+
+
+def test_the_prior_on_a_stranger_moves_the_odds_by_the_factor():
+    authors = Authors()
+    text, references = authors.text([300, 0]), authors.references()
+    found = mx.attribute(text, references, prior_joint=0, prior_other=0.5)
+    odds = found.probabilities["A"] / found.probabilities["other"]
+    assert found.log10_bayes_factor("A", "other") == pytest.approx(np.log10(2 * odds))
+    assert mx.attribute(text, references, prior_other=0).probabilities["other"] == 0
+    assert mx.attribute(text, references, prior_joint=0, prior_other=1).probabilities["other"] == 1
+
+
+@pytest.mark.parametrize("works", [1, 4])
+def test_own_texts_and_strangers_are_told_apart(works):
+    authors = np.r_[np.arange(5).repeat(works), np.arange(20) % 5, 5 + np.arange(20)]
+    counts = works_of(style_of(150, 0), authors, 10_000, np.random.default_rng(0))
+    references = dict(enumerate(counts[:-40].reshape(5, works, -1)))
+    table = mx.attribution_table(counts[-40:], references, prior_other=0.45)
+    verdicts = table.iloc[:, :7].idxmax(axis=1).to_numpy()
+    assert np.mean(verdicts[:20] == authors[-40:-20]) >= 0.85
+    assert np.mean(verdicts[20:] == "other") >= 0.8
+    assert np.mean(verdicts == "joint") <= 0.05
+
+
+def test_three_hundred_candidates_with_one_work_each():
+    authors = [*range(300), 7, 123, 299, 300]
+    *works, own, first, second, stranger = works_of(
+        style_of(200, 0), authors, 20_000, np.random.default_rng(0)
+    )
+    references = dict(enumerate(works))
+    table = mx.attribution_table([own, first + second, stranger], references)
+    assert table.iloc[:, :302].idxmax(axis=1).tolist() == [7, "joint", "other"]
+    assert table.iloc[:, :302].sum(axis=1).tolist() == pytest.approx([1, 1, 1])
+    found = mx.attribute(first + second, references)
+    assert found.pairs.idxmax() == (123, 299)
+    assert len(repr(found).splitlines()) <= 15
+
+
+def test_a_single_work_may_be_a_series_a_row_or_units():
+    authors = Authors(contrast=0.5)
+    text, (a, b) = authors.text([2000, 0]), authors.references().values()
+    for one in (a.loc[0], a.loc[[0]], a.loc[0].sum()):
+        assert mx.attribute(text, {"A": one, "B": b}).probabilities["A"] > 0.8
+
+
+@pytest.fixture(scope="module")
+def hands():
+    table = corpus(style_of(100), [3, 3])
+    return {"A": table.loc["a0"], "B": table.loc["a1"]}
+
+
+@pytest.mark.parametrize("units", [slice(None), slice(2, 5)], ids=["whole", "cut from it"])
+def test_a_text_among_the_references_is_attributed_without_its_work(hands, units):
+    text = hands["A"].loc[1].iloc[units].sum()
+    among, apart = mx.attribute(text, hands), mx.attribute(text, hands | {"A": hands["A"].drop(1)})
+    pd.testing.assert_series_equal(among.probabilities, apart.probabilities)
+    assert "which is left out" in among.summary()
+    with pytest.warns(UserWarning, match="without their own works"):
+        table = mx.attribution_table(text, hands)
+    assert table.iloc[0, :4].tolist() == pytest.approx(apart.probabilities.tolist())
+    with pytest.raises(ValueError, match="'A' has no other work"):
+        mx.attribute(text, hands | {"A": hands["A"].loc[[1]]})
+
+
+@pytest.mark.parametrize("units", [slice(None), slice(2, 5)], ids=["whole", "cut from it"])
+def test_a_reference_entered_twice_counts_once(hands, units):
+    text, once = hands["A"].loc[0].sum(), hands | {"A": hands["A"].drop(0)}
+    twice = pd.concat([once["A"], hands["A"].loc[[1]].iloc[units].rename({1: "again"}, level=0)])
+    with pytest.warns(UserWarning, match="same text twice.*'again'"):
+        found = mx.attribute(text, once | {"A": twice})
+    pd.testing.assert_series_equal(found.probabilities, mx.attribute(text, once).probabilities)
+
+
+def test_a_result_pickled_before_use_gives_the_same_answers(hands):
+    found = mx.attribute(hands["A"].loc[0].sum(), hands)
+    pd.testing.assert_frame_equal(pickle.loads(pickle.dumps(found)).to_frame(), found.to_frame())

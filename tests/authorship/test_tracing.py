@@ -1,13 +1,13 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import stats
 
 import mixalot as mx
-from mixalot.core.limits import LimitError
+from mixalot.core.style import turns
 from mixalot.power.planting import switching_hands
 from tests.authorship.authors import Authors
 from tests.checks import AWKWARD, assert_presentable
+from tests.styles import corpus, style_of, units_of
 
 MODELS = ["switching", "seam"]
 
@@ -27,19 +27,6 @@ def test_probabilities_are_as_often_right_as_they_say(hands, strict_floats):
     assert np.mean(right) == pytest.approx(np.mean(said), abs=0.04)
 
 
-def test_the_nodes_integrate_offsets_as_a_fine_grid_does():
-    places = np.random.default_rng(0).normal(np.repeat([0.3, 1.1, 0.3], 6), 0.3)
-    gaps, ones = places[:, None] - np.array([0, 1]), np.ones((18, 1))
-    scores = Scores(
-        gaps[..., None], 0.1 * ones * [1, 1], 10 * ones, ones[:, 0] > 0, np.full(2, 0.04), 0
-    )
-    *offsets, noise = np.mgrid[-1:1:27j, -1:1:27j, -0.9:0.9:7j].reshape(3, -1)
-    logs = stats.t.logpdf(gaps[..., None], 10, offsets, np.sqrt(0.1 * np.exp(noise)))
-    prior = stats.t.logpdf(offsets, 14, scale=0.2).sum(axis=0) + stats.norm.logpdf(noise, scale=0.3)
-    expected = Switching(logs, prior).posterior()[0]
-    assert Switching(*scores.scenarios()).posterior()[0] == pytest.approx(expected, abs=0.03)
-
-
 @pytest.mark.parametrize("model", MODELS)
 def test_a_seam_and_its_share_are_found(model, strict_floats):
     authors = Authors(contrast=0.5)
@@ -48,7 +35,7 @@ def test_a_seam_and_its_share_are_found(model, strict_floats):
     assert found.boundaries()["g"] > 0.95
     runs = found.best()[["hand", "first", "last", "units", "tokens"]]
     assert runs.to_numpy().tolist() == [["B", "a", "g", 7, 6300], ["A", "h", "l", 5, 2700]]
-    assert found.shares.tolist() == pytest.approx([0.3, 0.7], abs=0.01)
+    assert found.shares.tolist() == pytest.approx([0.3, 0.7, 0], abs=0.01)
     assert found.share("A").mean() == pytest.approx(found.shares["A"], abs=1e-3)
     assert found.share("B").interval() == pytest.approx((0.7, 0.7), abs=2e-3)
 
@@ -95,5 +82,91 @@ def test_bad_input_is_refused_with_a_remedy():
         mx.trace([[1, 2]], references, model="cut")
     with pytest.raises(ValueError, match="nothing to trace"):
         mx.trace(pd.DataFrame([[0, 0], [0, 0]]), references)
-    with pytest.raises(LimitError, match="Join the units"):
-        mx.trace(np.ones((MAX_TRACE_CELLS // 2 + 1, 2), dtype=int), references)
+    with pytest.raises(ValueError, match="nothing to choose"):
+        mx.trace([[1, 2], [2, 1]], unknown=1)
+    with pytest.raises(ValueError, match="more hands than the 2"):
+        mx.trace([[1, 2], [2, 1]], unknown=3)
+    with pytest.raises(ValueError, match=r"'other'.*Rename"):
+        mx.trace([[1, 2]], {"other": [[5, 1]]})
+
+
+CASTS = {
+    "none listed": lambda known: {},
+    "two unknown": lambda known: {"unknown": 2},
+    "one listed": lambda known: {"references": {"A": known["A"]}},
+    "two listed": lambda known: {"references": known, "unknown": 0},
+    "two listed and a stranger": lambda known: {"references": known},
+}
+
+
+@pytest.mark.parametrize("cast", CASTS)
+@pytest.mark.parametrize(
+    ("writers", "contrast"),
+    [("00000000", 0.3), ("00011100", 0.1), ("00011100", 0.2), ("01011010", 0.5)],
+)
+def test_the_sample_is_near_the_sum(cast, writers, contrast, monkeypatch):
+    authors, units = Authors(contrast=contrast), 6 if "stranger" in cast else 8
+    text = authors.units([int(hand) for hand in writers[:units]], 600)
+    options = CASTS[cast](authors.references())
+    summed = mx.trace(text, **options)
+    monkeypatch.setattr(turns, "MOST_SUMMED", 1)
+    sampled = mx.trace(text, **options)
+    assert (summed.method, sampled.method) == ("sum", "sample")
+    assert "fixed seed" in sampled.summary()
+    assert sampled.probabilities.equals(mx.trace(text, **options).probabilities)
+    assert sampled.n_hands.tolist() == pytest.approx(summed.n_hands.tolist(), abs=0.15)
+    assert (sampled.probabilities - summed.probabilities).abs().mean(axis=None) < 0.1
+    assert (sampled.boundaries() - summed.boundaries()).abs().mean() < 0.1
+
+
+@pytest.mark.parametrize("cast", CASTS)
+def test_the_likeliest_seams_stand_for_all(cast, monkeypatch):
+    authors = Authors(contrast=0.25)
+    text, options = authors.units([0] * 25 + [1] * 15, 400), CASTS[cast](authors.references())
+    summed = mx.trace(text, model="seam", **options)
+    monkeypatch.setattr(turns, "MOST_SUMMED", 30)
+    sampled = mx.trace(text, model="seam", **options)
+    assert (summed.method, sampled.method) == ("sum", "sample")
+    assert (sampled.probabilities - summed.probabilities).abs().max(axis=None) < 0.05
+
+
+@pytest.mark.parametrize("hands", [2, 3])
+def test_hands_with_no_references_are_followed(hands, strict_floats):
+    writers = np.arange(36) // 4 % hands
+    units = units_of(style_of(150), writers, 2000, np.random.default_rng(0))
+    found = mx.trace(units, unknown=hands)
+    assert found.hands == tuple(f"unknown {i + 1}" for i in range(hands))
+    assert np.mean(found.probabilities.to_numpy().argmax(axis=1) == writers) >= 0.95
+    assert found.log10_bayes_factor() > 0.5
+
+
+def test_solo_works_that_drift_are_seldom_given_a_second_hand():
+    table = corpus(style_of(150), [2] * 10, units=24, tokens=1500)
+    alone, known = [], []
+    for _, works in table.groupby("author"):
+        text, reference = (work.droplevel([0, 1]) for _, work in works.groupby("work"))
+        alone.append(mx.trace(text).n_hands[1])
+        known.append(mx.trace(text, {"A": reference}).n_hands[1])
+    assert np.mean(np.array([alone, known]) > 0.5, axis=1).min() >= 0.9
+    assert np.max([alone, known]) < 0.99
+
+
+def test_a_stranger_is_found_from_one_hands_references():
+    table = corpus(style_of(150), [4, 1], units=12, tokens=1500)
+    text = np.vstack([table.loc["a0", 0], table.loc["a1", 0][:6]])
+    found = mx.trace(text, {"A": table.loc["a0"].drop(0)})
+    assert found.best()[["hand", "units"]].to_numpy().tolist() == [["A", 12], ["other", 6]]
+
+
+def test_references_that_overlap_the_text_are_left_out_or_named():
+    table = corpus(style_of(100), [3, 2], units=4)
+    text, a, b = table.loc["a0", 0], table.loc["a0"], table.loc["a1"]
+    expected = mx.trace(text, {"A": a.drop(0), "B": b}).probabilities
+    for overlapping in (a, a.drop((0, 3))):
+        with pytest.warns(UserWarning, match="which is left out"):
+            assert mx.trace(text, {"A": overlapping, "B": b}).probabilities.equals(expected)
+    twice = pd.concat([b, b.loc[[1]].rename({1: "again"}, level=0)])
+    with pytest.warns(UserWarning, match="same text twice"):
+        assert mx.trace(text, {"A": a.drop(0), "B": twice}).probabilities.equals(expected)
+    with pytest.warns(UserWarning, match="given away"):
+        mx.trace(text, {"A": a.loc[[0]], "B": b})

@@ -4,9 +4,8 @@ import pytest
 from scipy import sparse
 
 import mixalot as mx
-from mixalot.authorship import verification
-from mixalot.core.limits import LimitError
 from tests.checks import AWKWARD, assert_presentable
+from tests.styles import corpus, style_of, works_of
 
 RATES = 1 / np.arange(1, 31) / (1 / np.arange(1, 31)).sum()
 
@@ -123,8 +122,8 @@ def test_empty_rows_are_named_and_not_scored(rng):
 @pytest.mark.parametrize(
     ("text", "references", "message"),
     [
-        ([1, 2], [[3, 4]], "at least two works"),
-        ([1, 2], pd.DataFrame([[3, 4], [4, 3]]).rename_axis("unit"), "at least two works"),
+        ([0.1, 0.2], [[0.3, -0.4]], "at least two works"),
+        ([1, 2], pd.DataFrame([[0.3, -4], [4, 3]]).rename_axis("unit"), "at least two works"),
         ([0, 0], [[3, 4], [4, 3]], "No listed word occurs in text"),
         ([1, 2], [[0, 0], [0, 0]], "No listed word occurs in references"),
         ([1, 0], [[3, 0], [4, 0]], "Only one word"),
@@ -141,12 +140,6 @@ def test_bad_input_is_explained(text, references, message):
         mx.verify(text, references)
 
 
-def test_too_large_a_table_is_refused(monkeypatch):
-    monkeypatch.setattr(verification, "MAX_VERIFY_CELLS", 5)
-    with pytest.raises(LimitError, match="6 cells to verify"):
-        mx.verify([1, 2], [[3, 4], [4, 3]])
-
-
 def test_a_text_among_the_references_is_tested_against_the_others():
     letters = mx.datasets.paul("function-words").loc["Paul"]
     text = letters.loc["Galatians"]
@@ -154,3 +147,43 @@ def test_a_text_among_the_references_is_tested_against_the_others():
     pd.testing.assert_frame_equal(among.to_frame(), apart.to_frame())
     assert "'Galatians', which is left out" in among.summary()
     assert "left out" not in apart.summary()
+
+
+@pytest.mark.parametrize("works", [1, 2, 5])
+def test_the_factor_tells_the_author_from_strangers(rng, works):
+    factors = []
+    for _ in range(12):
+        *references, own, other = works_of(style_of(150, 0), [0] * (works + 1) + [1], 10_000, rng)
+        factors.append([mx.verify(text, references).log10_bayes_factor() for text in (own, other)])
+    own, other = np.transpose(factors)
+    assert np.mean(own > 0) >= 0.8
+    assert np.mean(other < 0) >= 0.8
+
+
+def test_with_one_work_the_factor_is_that_of_compare(rng, strict_floats):
+    text, work = works_of(style_of(80), [0, 0], [900, 7000], rng)
+    found = mx.verify(text, work)
+    assert found.log10_bayes_factor() == pytest.approx(mx.compare(text, work).iloc[0, 0])
+    assert (found.n_works, 0 < found.pvalue < 1) == (1, True)
+    assert_presentable(found)
+
+
+def test_vectors_have_no_factor_and_take_no_population(rng):
+    text, *works = rng.normal(size=(4, 8))
+    with pytest.raises(ValueError, match="no Bayes factor"):
+        mx.verify(text, works).log10_bayes_factor()
+    with pytest.raises(ValueError, match="not vectors"):
+        mx.verify(text, works, population="english-novels")
+
+
+@pytest.mark.parametrize("units", [slice(None), slice(2, 5)], ids=["whole", "cut from it"])
+def test_repeated_works_count_once(units):
+    works = corpus(style_of(100), [4]).loc["a0"]
+    text, rest = works.loc[0].iloc[units], works.drop(0)
+    expected = mx.verify(text, rest).to_frame()
+    pd.testing.assert_frame_equal(mx.verify(text, works).to_frame(), expected)
+    twice = pd.concat([rest, works.loc[[1]].iloc[units].rename({1: "again"}, level=0)])
+    with pytest.warns(UserWarning, match="same text twice.*'again'"):
+        pd.testing.assert_frame_equal(mx.verify(text, twice).to_frame(), expected)
+    with pytest.raises(ValueError, match="no other work"):
+        mx.verify(text, works.loc[[0]])

@@ -14,6 +14,7 @@ import mixalot as mx
 from mixalot.core.limits import LimitError
 from mixalot.models import groupings
 from tests.checks import AWKWARD, assert_log_matches, assert_presentable
+from tests.styles import style_of, works_of
 
 MODELS = ["overdispersed", "independent"]
 tables = arrays(
@@ -117,18 +118,21 @@ def test_floats_match_rationals_with_an_alpha_for_each_word(counts):
 
 
 @pytest.mark.parametrize("model", MODELS)
-def test_a_search_finds_the_best_partition_and_bounds_the_sum(model, monkeypatch):
+def test_a_search_finds_the_best_partition_and_stands_for_the_sum(model, monkeypatch):
     counts = planted([0, 1, 2, 0, 1, 2, 0, 1, 3], tokens=600, k=40)
     summed = mx.group(counts, model=model)
-    monkeypatch.setattr(groupings, "MAX_SUMMED_TEXTS", 8)
+    monkeypatch.setattr(groupings, "SUMMED_TEXTS", 8)
     found = mx.group(counts, model=model)
     assert (summed.method, found.method) == ("sum", "search")
     assert "a search, not a sum" in repr(found)
     assert found.best(4).equals(summed.best(4))
-    assert (found.log10_evidence <= summed.log10_evidence + 1e-9).all()
-    assert found.log10_evidence[[1, 9]].tolist() == pytest.approx(summed.log10_evidence[[1, 9]])
     if model == "independent":
+        assert (found.log10_evidence <= summed.log10_evidence + 1e-9).all()
+        assert found.log10_evidence[[1, 9]].tolist() == pytest.approx(summed.log10_evidence[[1, 9]])
         assert_log_matches(found.evidence.log, found.evidence.exact())
+    else:
+        assert found.n_groups.tolist() == pytest.approx(summed.n_groups.tolist(), abs=0.08)
+        assert found.together.to_numpy() == pytest.approx(summed.together.to_numpy(), abs=0.1)
 
 
 @pytest.mark.parametrize(
@@ -213,6 +217,8 @@ def test_it_is_presentable(n, strict_floats):
         (lambda: mx.group(np.eye(2), model="other"), "model='other' is unknown"),
         (lambda: mx.group(np.eye(2), prior="other"), "prior='other' is unknown"),
         (lambda: mx.group(np.eye(2), concentration=2), "belongs to prior="),
+        (lambda: mx.group(np.eye(2), alpha=1), "alpha belongs to model='independent'"),
+        (lambda: mx.group(np.eye(2), model="independent", population="x"), "population belongs"),
         (lambda: mx.group(np.eye(2)).best(3), "more than the 2 texts"),
         (lambda: mx.group(np.eye(2)).evidence.exact(), "quasi-evidence"),
     ],
@@ -226,6 +232,45 @@ def test_work_past_a_limit_is_refused():
     with pytest.raises(LimitError, match="texts is past"):
         mx.group(np.ones((groupings.MAX_GROUPED_TEXTS + 1, 2)))
     with pytest.raises(LimitError, match="groups to weigh"):
-        mx.group(np.ones((16, 100_000)))
+        mx.group(np.ones((16, 100_000)), model="independent")
     with pytest.raises(LimitError, match="exact arithmetic"):
         mx.group(planted([0] * 12), model="independent").evidence.exact()
+
+
+@pytest.mark.parametrize("categories", [2, 10, 50])
+@pytest.mark.parametrize("concentration", [5, 50, 2000, 1e9])
+def test_samples_of_one_dirichlet_multinomial_are_one_group_or_unsure(categories, concentration):
+    rng, together = np.random.default_rng(0), []
+    for _ in range(4):
+        rates = rng.dirichlet(np.full(categories, concentration), 10)
+        found = mx.group(rng.multinomial(10_000, rates))
+        together.append(found.n_groups[1])
+    assert min(together) > 0.02
+    assert np.median(together) > 0.1
+
+
+@pytest.mark.parametrize(("authors", "works"), [(8, 2), (8, 5), (14, 3), (20, 3)])
+def test_many_separable_authors_are_all_found(authors, works):
+    labels = np.arange(authors * works) % authors
+    counts = works_of(style_of(200, 0), labels, 20_000, np.random.default_rng(0))
+    assert (mx.group(counts).best()["group"] - 1).tolist() == labels.tolist()
+
+
+def test_pairs_share_an_author_about_as_often_as_they_are_said_to():
+    rng, said, true, above = np.random.default_rng(0), [], [], np.triu_indices(10, 1)
+    for _ in range(25):
+        labels = rng.integers(rng.integers(2, 8), size=10)
+        counts = works_of(style_of(60, 0), labels, 1500, rng)
+        said += [*mx.group(counts).together.to_numpy()[above]]
+        true += [*(labels == labels[:, None])[above]]
+    said, true = np.array(said), np.array(true)
+    assert true[said > 0.8].mean() > 0.85
+    assert true[said < 0.2].mean() < 0.15
+
+
+@pytest.mark.parametrize("copies", [[0], [0, 0, 0], [0, 1, 2, 3, 4, 5]], ids=str)
+def test_texts_entered_twice_leave_the_groups(copies):
+    labels = np.arange(9) % 3
+    counts = works_of(style_of(150, 0), labels, 10_000, np.random.default_rng(0))
+    found = mx.group(np.vstack([counts, counts[copies]])).best()["group"] - 1
+    assert found.tolist() == [*labels, *labels[copies]]

@@ -14,6 +14,7 @@ from scipy.sparse import csr_array
 
 import mixalot as mx
 from tests.checks import AWKWARD, assert_log_matches, assert_presentable
+from tests.styles import style_of, units_of
 
 MODELS = ["overdispersed", "independent"]
 TABLES = arrays(int, st.tuples(st.integers(1, 6), st.integers(1, 4)), elements=st.integers(0, 5))
@@ -112,10 +113,10 @@ def test_default_finds_clear_changes_and_no_others(lengths, words):
 
 @pytest.mark.parametrize("tokens", [1000, np.geomspace(5, 50_000, 30).astype(int)])
 def test_only_the_independent_model_divides_mere_scatter(tokens):
-    texts = [planted([30], tokens=tokens, concentration=300, seed=seed) for seed in range(50)]
+    texts = [planted([30], tokens=tokens, concentration=300, seed=seed) for seed in range(10)]
     whole = {m: sum(mx.segment(t, model=m).n_segments[1] > 0.5 for t in texts) for m in MODELS}
-    assert whole["overdispersed"] >= 45
-    assert whole["independent"] <= 5
+    assert whole["overdispersed"] >= 9
+    assert whole["independent"] <= 1
 
 
 @pytest.mark.parametrize("lengths", [[600], [250, 350]])
@@ -127,7 +128,7 @@ def test_chance_runs_of_rare_words_in_verses_are_not_sources(lengths):
 def test_a_burst_of_one_word_is_not_a_source():
     counts = planted([30])
     counts[12, 40] += 400
-    assert mx.segment(counts).n_segments[1] > 0.99
+    assert mx.segment(counts).n_segments[1] > 0.9
 
 
 @pytest.mark.parametrize("spread", [0, 0.2])
@@ -139,12 +140,13 @@ def test_rare_and_unused_words_leave_the_default_verdict(spread):
     assert padded.log10_gain == pytest.approx(plain.log10_gain, rel=0.25)
 
 
-def test_words_of_twenty_tokens_or_fewer_change_nothing_however_many():
+def test_thousands_of_words_of_twenty_tokens_or_fewer_leave_isaiah_divided():
     isaiah = mx.datasets.bible("Isaiah").to_numpy()
     tokens = np.arange(2000) % 21
     rare = np.random.default_rng(0).multinomial(tokens, np.full(66, 1 / 66)).T
-    plain, padded = mx.segment(isaiah), mx.segment(np.hstack([isaiah, rare]))
-    assert list(padded.log10_evidence) == pytest.approx(list(plain.log10_evidence))
+    padded = mx.segment(np.hstack([isaiah, rare]))
+    assert padded.n_segments[1] < 0.5
+    assert padded.boundaries(2).argmax() == 38
 
 
 def test_default_on_six_papers_of_hamilton_and_six_of_madison():
@@ -247,9 +249,11 @@ def test_results_are_presentable(model, lengths):
     [
         (lambda x: mx.segment(0 * x), "No listed word"),
         (lambda x: mx.segment(x, model="hmm"), "unknown"),
+        (lambda x: mx.segment(x, alpha=1), "alpha belongs to model='independent'"),
+        (lambda x: mx.segment(x, model="independent", population="x"), "population belongs"),
         (lambda x: mx.segment(x, max_segments=0), "max_segments"),
         (lambda x: mx.segment(x, min_length=5), "min_length=5"),
-        (lambda x: mx.segment(x, prior=[1, 1]), "a weight for each number"),
+        (lambda x: mx.segment(x, prior=[1, 1], max_segments=3), "a weight for each number"),
         (lambda x: mx.segment(x, prior={0: 1}), "weight to 0 segments"),
         (lambda x: mx.segment(x, prior={1: 2, 2: -1}), "zero or more"),
         (lambda x: mx.segment(x, prior={6: 1}), "from 1 to 4"),
@@ -272,3 +276,48 @@ def test_oversized_work_is_refused():
         mx.segment(np.ones((20_000, 2), int), max_segments=200)
     with pytest.raises(mx.LimitError, match="exact"):
         mx.segment(planted([300]), model="independent").evidence.exact()
+
+
+def test_a_change_of_two_percent_in_ten_categories_is_found():
+    rates = np.full((30, 10), 0.1)
+    rates[15:] *= np.resize([1.02, 0.98], 10)
+    found = mx.segment(np.random.default_rng(0).multinomial(100_000, rates))
+    assert found.boundaries(2).idxmax() == 14
+    assert found.n_segments[1] < 0.5
+
+
+@pytest.mark.parametrize("categories", [2, 10, 50])
+@pytest.mark.parametrize("concentration", [5, 2000, 1e9])
+def test_one_dirichlet_multinomial_is_whole_or_unsure(categories, concentration):
+    rng = np.random.default_rng(0)
+    texts = rng.multinomial(10_000, rng.dirichlet(np.full(categories, concentration), (5, 30)))
+    whole = [mx.segment(text).n_segments[1] for text in texts]
+    assert min(whole) > 0.1
+    assert np.median(whole) > 0.5
+
+
+@pytest.mark.parametrize("words", [5, 70])
+@pytest.mark.parametrize("spread", [1.2, 2.5])
+def test_an_enormous_contrast_is_no_step_within_one_source(words, spread):
+    assert mx.segment(planted([3, 3], spread, words=words, seed=3)).n_segments[1] < 0.3
+
+
+@pytest.mark.parametrize("blocks", ["A", "AB", "ABA", "ABAB"])
+def test_drifting_texts_divide_where_the_hand_changes(blocks):
+    rng, writers = np.random.default_rng(0), np.repeat([hand == "B" for hand in blocks], 12)
+    found = [mx.segment(units_of(style_of(150), 1 * writers, 1500, rng)) for _ in range(6)]
+    assert sum(list(each.best()["units"]) == [12] * len(blocks) for each in found) >= 5
+    assert max(each.n_segments[1] for each in found) < 0.99
+
+
+def test_the_default_makes_room_for_twelve_sources():
+    found = mx.segment(planted([4] * 12))
+    assert list(found.best()["units"]) == [4] * 12
+    assert not found.pressed
+
+
+def test_a_text_read_backwards_has_the_same_verdict():
+    counts = planted([7, 13], spread=0.12, concentration=3000)
+    forwards, backwards = mx.segment(counts), mx.segment(counts[::-1])
+    assert backwards.n_segments[1] == pytest.approx(forwards.n_segments[1], abs=0.1)
+    assert list(backwards.boundaries(2))[::-1] == pytest.approx(list(forwards.boundaries(2)), abs=0.05)

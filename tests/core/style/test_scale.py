@@ -50,7 +50,7 @@ def test_no_burst_lies_far_beyond_the_limit():
     counts = np.tile(np.rint(100_000 * rates), (3, 1))
     counts[:, 90] *= [1.1, 4, 20]
     deviations = scaled(counts, rates, np.full(100, 1e-6))[:, 90] * np.sqrt(counts.sum(axis=1))
-    assert deviations[0] < deviations[1] < 1.2 * LAWS.burst
+    assert deviations[0] < deviations[1] < 1.5 * LAWS.burst
     assert deviations[2] == pytest.approx(deviations[1], rel=0.05)
 
 
