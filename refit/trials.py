@@ -156,22 +156,23 @@ def sequences(by_author, population, rng, calls):
             (scores.sequence, proposals(scores, Changepoints(scores, scores.counted, 4)), turns > 1)
         )
 
-    def collapsed(found, drawn, known):
-        """The likelihood of one segment and of several, by amount of drift and of contrast."""
-        logs = [
-            log_sum_exp(found.table(z, found.fresh(g), known) + weights[:, None, None], axis=0)
-            for g, (z, weights) in enumerate(drawn, 1)
-        ]
-        prior = np.log(2 * number_prior(len(logs))[1:, None, None])
-        return np.array([logs[0], log_sum_exp(logs[1:] + prior, axis=0)])
+    def scored(found, drawn, known):
+        """Each claim's likelihood by drift and contrast, with its weight, and its lengths."""
+        prior = np.log(number_prior(len(drawn)))
+        tables, lengths, logs = [], [], []
+        for g, (claims, weights) in enumerate(drawn, 1):
+            tables.append(found.table(claims, found.fresh(g), known))
+            logs.append(weights + prior[g - 1])
+            lengths.append(found.lengths(claims, g))
+        return np.concatenate(tables), np.concatenate(lengths), np.hstack(logs)
 
     def loss(known):
         if (key := known.unit_dependence) not in tables:
-            tables[key] = [collapsed(found, drawn, known) for found, drawn, _ in cases]
+            tables[key] = [scored(found, drawn, known) for found, drawn, _ in cases]
         odds = []
-        for (found, _, _), table in zip(cases, tables[key], strict=True):
-            (_, hands), steps = found.integrated(table, known)
-            odds.append(hands - log_sum_exp(steps) + np.log(2))
+        for (found, _, _), (table, lengths, logs) in zip(cases, tables[key], strict=True):
+            hands, steps = found.integrated(table, lengths, known) + logs
+            odds.append(log_sum_exp(hands[1:]) - log_sum_exp(steps) + np.log(2))
         return cost(np.array(odds), np.array([divided for _, _, divided in cases]))
 
     return loss

@@ -119,11 +119,11 @@ def _with_references(known: References, rows: Ints, unknown: int) -> tuple[Seque
     """Place the units, and the levels that the references expect of each hand."""
     found = Sequence.of(learnt(known.style, [rows]), rows.astype(float))
     authors = Authors.of(found.style, found.unit, known.totals, known.hand)
+    style, mean = found.style, found.classes.mean
+    work, author = mean(style.work / found.unit), mean(style.author / found.unit)
     # A collaborator shares the genre and period of the listed hands, and may be much like them.
-    among = authors.means.mean(axis=0)
-    stranger = (authors.variances.mean(axis=0) + found.style.author / found.unit) / len(known.hands)
-    means = np.vstack([authors.means, *[among] * unknown])
-    variances = np.vstack(
-        [authors.variances, *[stranger + found.style.author / found.unit] * unknown]
-    )
-    return found, Levels(found.classes.mean(variances + found.style.work / found.unit), means)
+    doubts = mean(authors.variances)
+    stranger = author + (author + doubts.mean(axis=0)) / len(known.hands)
+    means = np.vstack([authors.means, *[authors.means.mean(axis=0)] * unknown])
+    variances = np.vstack([doubts, *[stranger] * unknown]) + work
+    return found, Levels(variances, work + found.drift_over(found.tokens.sum()), means)

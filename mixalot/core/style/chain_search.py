@@ -7,7 +7,7 @@ others, so that no unit votes for itself.
 import numpy as np
 
 from mixalot.core.arrays import Floats
-from mixalot.core.style.sequences import Levels, Sequence
+from mixalot.core.style.sequences import FIDELITIES, Levels, Sequence
 from mixalot.core.sums.chains import Chains, TurnPrior
 
 _STEPS, _MOST_BLOCKS = 10, 256
@@ -20,6 +20,10 @@ def likely_chains(found: Sequence, levels: Levels, prior: TurnPrior) -> Chains:
     means = np.zeros((hands, y.shape[1])) if levels.means is None else levels.means
     casts = [hands, prior.listed] if prior.unlisted < 1 < prior.listed else [hands]
     starts = [(cast, start) for cast in casts for start in _starts(found, y, means, cast)]
+    # The references may be right about who is who, and yet overstate how far apart they are.
+    means = means.mean(axis=0) + (means - means.mean(axis=0)) * np.average(
+        [*FIDELITIES], 0, [*FIDELITIES.values()]
+    )
     writers = np.stack([start for _, start in starts], axis=1)
     absent = np.where(np.arange(hands) < np.c_[[cast for cast, _ in starts]], 0, -np.inf)
     rates = np.full(len(starts), 0.1)
@@ -42,7 +46,11 @@ def _starts(found: Sequence, y: Floats, means: Floats, cast: int) -> list[Floats
 
     units, hands = len(y), len(means)
     telling = np.sqrt(found.classes.indicator @ (found.contrast / (1 + found.contrast)))
-    starts = [np.zeros((units, hands))] if means.any() else []
+    # By the references, as they stand and about the text's own mean.
+    nearness = (y - y.mean(axis=0)) * telling**2 @ (means[:cast] - means.mean(axis=0)).T
+    starts = (
+        [np.zeros((units, hands)), np.eye(hands)[nearness.argmax(axis=1)]] if means.any() else []
+    )
     sizes = {-(-units // blocks) for blocks in (_MOST_BLOCKS, 24, 8)}
     for size in sorted(sizes):
         edges = np.arange(0, units, size)
@@ -79,9 +87,7 @@ def _fits(found: Sequence, y: Floats, means: Floats, levels: Levels, writers: Fl
         says = written / (noise + written * variances)
         gaps = totals[:, :, axes] - written[..., None] * means[:, axes]
         pulls = (gaps / (noise + written * variances)[..., None]).sum(axis=1)
-        offset = (
-            pulls / (says.sum(axis=1) + 1 / found.offset[c] * (levels.means is not None))[:, None]
-        )
+        offset = pulls / (says.sum(axis=1) + 1 / levels.offset[c])[:, None]
         sums = (
             totals[:, :, axes] + (means[:, axes] + offset[:, None]) * (noise / variances)[:, None]
         )

@@ -20,7 +20,7 @@ from mixalot.core.style.sequences import Sequence
 from mixalot.core.sums.changepoints import Band, Changepoints, placements
 
 # For each number of segments. The prior's draws stand for contrasts too small to place a cut.
-_DRAWS, _PRIOR_DRAWS = 12, 4
+_DRAWS, _PRIOR_DRAWS = 9, 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,7 +96,7 @@ class CutScores:
 
 
 def proposals(scores: CutScores, sums: Changepoints) -> list[tuple[Ints, Floats]]:
-    """For each number of segments, some claims and the log weights that average their evidence."""
+    """For each number of segments, some claims and their log weights as hands and as steps."""
     rng, n, shortest = np.random.default_rng(0), len(scores.sequence.y), sums.min_length
     ranks = np.r_[0, scores.counted.cumsum()]
     numbers = np.arange(1, sums.most + 1)
@@ -117,7 +117,11 @@ def proposals(scores: CutScores, sums: Changepoints) -> list[tuple[Ints, Floats]
             likelier = scores.total(edges) - sums.log_weights[g - 1]
             logs = np.log(repeats) - np.logaddexp(likelier, math.log(_PRIOR_DRAWS / _DRAWS))
         claims = (np.arange(n) >= inner[:, :, None]).sum(axis=1)
-        found.append((claims, logs - log_sum_exp(logs)))
+        # A step can fall anywhere, but a source is seldom a sliver: its share is Dirichlet(3).
+        spare = np.diff(inner, prepend=0, append=n) - shortest
+        even = np.log((spare + 1) * (spare + 2) / 2).sum(axis=1)
+        even += math.log(ways) - math.log(math.comb(gaps + 2 * g, 3 * g - 1))
+        found.append((claims, np.array([even + logs, logs]) - log_sum_exp(logs)))
     return found
 
 

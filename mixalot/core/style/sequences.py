@@ -17,14 +17,17 @@ import numpy as np
 
 from mixalot.core.arrays import Floats, Ints, log_domain
 from mixalot.core.numerics.special import log_sum_exp
-from mixalot.core.style.amounts import log_likelihood, log_masses, own_scales, tempering
+from mixalot.core.style.amounts import below, log_likelihood, log_masses, own_scales, tempering
 from mixalot.core.style.constants import LAWS, Calibration
 from mixalot.core.style.terms import DRIFT_TOKENS, Classes, Style
 
 # Log amounts, as multiples of what the style expects.
-DRIFTS = np.array([-7, -3, -1.7, -0.9, -0.3, 0.3, 1.0, 2.0])
+DRIFTS = np.array([-7, -2.5, -1.1, -0.3, 0.5, 1.6])
 CONTRASTS = np.array([-12, -7, -5, -3.6, -2.6, -1.8, -1.1, -0.5, 0.1, 0.8, 1.7, 3, 5])
 OFFSETS = np.array([-3.0, -1, 0.5, 2, 4])
+# How much of the references' contrast the text shows, and the prior of that. References can differ
+# by their editions or genres far more than by their hands.
+FIDELITIES = {1.0: 0.6, 0.55: 0.3, 0.15: 0.1}
 # The prior probability that two hands differ no more than the parts of one hand's work do. Planted
 # texts cannot measure it, as real collaborators share a subject and revise each other.
 ALIKE = 1 / 30
@@ -35,7 +38,18 @@ class Levels(NamedTuple):
     """What is known beforehand of each hand's level in the text, on the model's axes."""
 
     variances: Floats  # Hand by class.
+    offset: Floats  # The usual variance of what all the hands share, by class.
     means: Floats | None = None  # Hand by axis. With none, the common offset could be anything.
+
+    def doubted(self) -> list[tuple[Self, float]]:
+        """These levels at each of `FIDELITIES`, with its log prior."""
+        if self.means is None or not np.ptp(self.means, axis=0).any():
+            return [(self, 0.0)]
+        among = self.means.mean(axis=0)
+        return [
+            (self._replace(means=among + fidelity * (self.means - among)), np.log(prior))
+            for fidelity, prior in FIDELITIES.items()
+        ]
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,10 +73,9 @@ class Sequence:
         drifting = style.drift_over(tokens.mean()) / unit
         contrast = (style.author + style.work) / unit
         classes = Classes.of(style.freedom, np.log(contrast) / 1.5, 1.5 * drifting)
-        # The units' precisions are those of the axes that tell most.
-        telling = np.average(drifting, weights=contrast / (1 + contrast))
-        ratio = tokens / tokens.mean()
-        weights = 1 / (telling * ratio**-LAWS.fade + (1 - telling) / ratio)
+        weights = _precisions_by_length(
+            y, tokens, np.average(drifting, weights=contrast / (1 + contrast))
+        )
         found = cls(y, style, unit, classes, tokens, weights)
         size = classes.sizes.sum()
         squares = weights * ((y - weights @ y / weights.sum()) ** 2).sum(axis=1) / size
@@ -73,11 +86,6 @@ class Sequence:
     def contrast(self) -> Floats:
         """The variance of a fresh hand's level, in each class."""
         return self.classes.mean((self.style.author + self.style.work) / self.unit)
-
-    @cached_property
-    def offset(self) -> Floats:
-        """The usual variance of what all the text's hands share and their references do not."""
-        return self.classes.mean(self.style.work / self.unit) + self.drift_over(self.tokens.sum())
 
     @cached_property
     def scatter(self) -> Floats:
@@ -101,7 +109,7 @@ class Sequence:
 
     def fresh(self, hands: int) -> Levels:
         """The levels of so many `hands` of which nothing is known."""
-        return Levels(np.tile(self.contrast, (hands, 1)))
+        return Levels(np.tile(self.contrast, (hands, 1)), np.full(len(self.contrast), np.inf))
 
     @log_domain
     def log_evidence(self, claims: Ints, levels: Levels) -> Floats:
@@ -109,11 +117,21 @@ class Sequence:
 
         The first row takes the levels for hands, and the second for steps in one hand's drift.
         """
-        hands = len(levels.variances)
+        hands, known = len(levels.variances), self.style.calibration
         step = 1 + _CELLS_AT_ONCE // (hands * max(*self.y.shape, 1000))
-        batches = (claims[start : start + step] for start in range(0, len(claims), step))
-        known = self.style.calibration
-        return np.hstack([self.integrated(self.table(b, levels), known) for b in batches])
+        found = []
+        for some in (claims[start : start + step] for start in range(0, len(claims), step)):
+            tables = [self.table(some, each) + prior for each, prior in levels.doubted()]
+            table = log_sum_exp(np.array(tables), axis=0)
+            found.append(self.integrated(table, self.lengths(some, hands), known))
+        return np.hstack(found)
+
+    def lengths(self, claims: Ints, hands: int) -> Floats:
+        """The harmonic mean of the tokens that each claim gives to each hand that writes."""
+        written = (claims[:, None] == np.arange(hands)[:, None]) @ self.tokens
+        return np.asarray(
+            (written > 0).sum(axis=1) / ((written > 0) / written.clip(min=1)).sum(axis=1)
+        )
 
     def table(self, claims: Ints, levels: Levels, known: Calibration | None = None) -> Floats:
         """The log likelihood, claim by drift by contrast. Each class has a scale of its own."""
@@ -130,16 +148,22 @@ class Sequence:
         prior = 0 if flat else log_masses(OFFSETS, 0, 0)[:, None, None, None]
         return log_sum_exp(logs + prior, axis=0).transpose(1, 0, 2)
 
-    def integrated(self, table: Floats, known: Calibration) -> Floats:
-        """Integrate each claim's `table` over the priors for hands, and over those for steps."""
-        centres = known.step + self._drift_to_contrast + DRIFTS[:, None] / 2
+    def integrated(self, table: Floats, lengths: Floats, known: Calibration) -> Floats:
+        """Integrate each claim's `table` over the priors for hands, and over those for steps.
+
+        A step between passages of these `lengths` fades with them as drift does.
+        """
+        centres = known.step + self._drifting - LAWS.fade * np.log(lengths / DRIFT_TOKENS)
+        centres = centres[:, None, None] + DRIFTS[:, None] / 2
         steps = np.exp(log_masses(CONTRASTS, centres, known.step_spread))
+        # What far outdoes a change of author is no step, however short.
+        steps *= 1 - below(CONTRASTS - 1, known.contrast, known.contrast_spread)
+        steps /= steps.sum(axis=2, keepdims=True)
         hands = np.exp(log_masses(CONTRASTS, known.contrast, known.contrast_spread))
         hands = (1 - ALIKE) * hands + ALIKE * (steps + (CONTRASTS[0] == CONTRASTS)) / 2
-        priors = (
-            np.log([hands, steps]) + log_masses(DRIFTS, known.drift, known.drift_spread)[:, None]
-        )
-        return log_sum_exp((table + priors[:, None]).reshape(2, len(table), -1))
+        logs = table + np.log([hands, steps])
+        logs += log_masses(DRIFTS, known.drift, known.drift_spread)[:, None]
+        return log_sum_exp(logs.reshape(2, len(table), -1))
 
     def gaussians(self, claims: Ints, levels: Levels) -> tuple[Floats, Floats]:
         """The squares and log determinant of the text: class, offset, drift, claim, contrast."""
@@ -173,19 +197,19 @@ class Sequence:
             gains = np.vecdot(contrasts * kept, products.diagonal(0, 2, 3)[:, :, None])
             kept_common = kept * common[:, :, None]
             offset = (
-                np.vecdot(kept_common, (common * values)[:, :, None]) + offsets / self.offset[c]
+                np.vecdot(kept_common, (common * values)[:, :, None]) + offsets / levels.offset[c]
             )
             squares[c] += plain[..., None] - gains
             squares[c] -= np.vecdot(kept_common @ products, kept_common) / offset
             own = -np.log(precision).sum(axis=1)[:, None, None] - np.log(kept).sum(axis=3)
             log_det[c] += sizes[c] * (
-                own + np.log(offset if flat else offset / offsets * self.offset[c])
+                own + np.log(offset if flat else offset / offsets * levels.offset[c])
             )
         return squares, log_det
 
     @cached_property
-    def _drift_to_contrast(self) -> float:
-        """The log ratio of the drift over half the text to a contrast, less the usual one.
+    def _drifting(self) -> float:
+        """The log ratio of the text's drift to a contrast, less the usual one for its words.
 
         Steps show in the same words as contrasts do, so the choice of words plays no part.
         """
@@ -193,7 +217,7 @@ class Sequence:
             np.log(style.drift / (style.author + style.work)) @ self.style.rates
             for style in (self.style, Style.generic(self.style.rates))
         )
-        return float(own - usual - LAWS.fade * np.log(self.tokens.sum() / 2 / DRIFT_TOKENS))
+        return float(own - usual)
 
     @cached_property
     def _cosines(self) -> Floats:
@@ -210,3 +234,22 @@ class Sequence:
         # The drift that an amount below one takes from the spectrum stays, as plain scatter.
         amounts = np.exp(DRIFTS)[:, None, None]
         return np.asarray(1 / (1 + drift * (amounts * shape - np.minimum(amounts, 1))))
+
+
+def _precisions_by_length(y: Floats, tokens: Floats, drifting: float) -> Floats:
+    """Each unit's precision, if a usual unit's variance is so much `drifting` and else sampling.
+
+    Counts that are not text can scatter as much in long units as in short ones. Where neighbours
+    show that clearly, it stands in for the law of drift.
+    """
+    ratio, flat = tokens / tokens.mean(), 1 / (1 + np.exp(np.arange(-7.0, 3)))[:, None]
+    shapes = np.vstack(
+        [drifting * ratio**-LAWS.fade + (1 - drifting) / ratio, flat + (1 - flat) / ratio]
+    )
+    if len(y) < 3:
+        return np.asarray(1 / shapes[0])
+    expected, steps = shapes[:, 1:] + shapes[:, :-1], (np.diff(y, axis=0) ** 2).sum(axis=1) + 1e-12
+    # Each step counts as one observation, however many words it has.
+    fits = -np.log(expected).sum(axis=1) - len(steps) * np.log((steps / expected).mean(axis=1))
+    fits[0] += 2
+    return np.asarray(1 / shapes[fits.argmax()])

@@ -5,7 +5,7 @@ chains of `mixalot.core.style.chain_search`, and each is weighed by the whole mo
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import permutations, product
 
 import numpy as np
@@ -13,10 +13,10 @@ import numpy as np
 from mixalot.core.arrays import Bools, Floats, Ints, log_domain
 from mixalot.core.numerics.special import log_sum_exp, normalised
 from mixalot.core.style.chain_search import likely_chains
-from mixalot.core.style.sequences import Levels, Sequence
+from mixalot.core.style.sequences import ALIKE, Levels, Sequence
 from mixalot.core.sums.chains import Chains, TurnPrior
 
-MOST_SUMMED = 1024
+MOST_SUMMED, _LN2 = 1024, math.log(2)
 _DRAWS_A_CHAIN, _SHARE_DRAWS = 12, 1000
 _MOST_PERMUTED = 4  # More unknown hands than this are taken to have one labelling that fits.
 
@@ -36,6 +36,13 @@ class Turns:
 @log_domain
 def turns(found: Sequence, levels: Levels, prior: TurnPrior, given: bool) -> Turns:
     """Weigh the claims. If the unknown hands are `given`, all of them write, but in the numbers."""
+    # Those who take turns share a subject and a period, as the authors of planted texts do not.
+    # So their contrast is expected to be half as large, and is twice as uncertain.
+    known = found.style.calibration
+    known = known._replace(
+        contrast=known.contrast - _LN2, contrast_spread=known.contrast_spread + _LN2
+    )
+    found = replace(found, style=replace(found.style, calibration=known))
     units, hands = len(found.y), prior.hands
     ways = hands * (1 + (units - 1) * (hands - 1)) if prior.seam else hands ** min(units, 64)
     chains = None if ways <= MOST_SUMMED else likely_chains(found, levels, prior)
@@ -45,13 +52,15 @@ def turns(found: Sequence, levels: Levels, prior: TurnPrior, given: bool) -> Tur
         claims, logs = np.array(list(product(range(hands), repeat=units))), np.zeros(1)
     else:
         claims, logs, sources = _sampled(chains, prior)
-    logs = _log_joint(found, levels, prior, claims, logs + prior.log_probability(claims))
+    logs, steps = _log_joint(found, levels, prior, claims, logs + prior.log_probability(claims))
     present = (claims[:, :, None] == np.arange(hands)).any(axis=1)
     numbers = np.arange(1, hands + 1)[:, None] == present.sum(axis=1)
-    log_numbers = log_sum_exp(np.where(numbers, logs, -np.inf))
+    log_numbers = log_sum_exp(np.where(numbers, logs + steps, -np.inf))
     if given:
         writing = present[:, prior.listed :].sum(axis=1)
         logs = np.where(writing == writing.max(), logs, -np.inf)
+    # Told that there is an unknown hand, one takes a step for that hand.
+    logs += 0 if given and prior.unknown else steps
     weights, several = normalised(logs), present.sum(axis=1) > 1
     pattern = _pattern(claims[np.lexsort([logs, several])[-1]], prior)
     if chains is None or prior.seam:
@@ -78,16 +87,17 @@ def turns(found: Sequence, levels: Levels, prior: TurnPrior, given: bool) -> Tur
 
 def _log_joint(
     found: Sequence, levels: Levels, prior: TurnPrior, claims: Ints, log_prior: Floats
-) -> Floats:
-    """Add to each claim's `log_prior` its evidence, which for one hand allows for steps."""
+) -> tuple[Floats, Floats]:
+    """Each claim's `log_prior` plus its evidence, and what steps in a sole hand's drift add."""
     solo: Bools = (claims == claims[:, :1]).all(axis=1)
     hands, steps = found.log_evidence(claims, levels)
     if levels.means is not None:
         steps = found.log_evidence(claims, found.fresh(prior.hands))[1]
-    if not solo.all():
-        stepped = log_sum_exp(steps + log_prior) - steps[solo][0]
-        hands[solo] += stepped
-    return np.asarray(hands + log_prior)
+        # A stranger may differ from the likeliest hand by no more than a step.
+        alike = math.log(ALIKE / 2) + hands[solo].max() + steps - steps[solo][0]
+        hidden = ~solo & (claims >= prior.listed).any(axis=1) & (prior.listed == 1)
+        hands = np.where(hidden, np.logaddexp(hands, alike), hands)
+    return hands + log_prior, solo * (log_sum_exp(steps + log_prior) - steps[solo][0])
 
 
 def _sampled(chains: Chains, prior: TurnPrior) -> tuple[Ints, Floats, Floats]:
