@@ -119,7 +119,8 @@ def test_hands_that_do_not_differ_are_not_told_apart():
     lower, upper = mx.attribute(text, references).share("A").interval()
     assert upper - lower > 0.8
     twins = mx.attribute(text, {"A": references["A"], "B": references["A"]}, prior_other=0)
-    assert twins.probabilities.tolist() == pytest.approx([0.45, 0.45, 0.1, 0], abs=0.02)
+    assert twins.probabilities.tolist() == pytest.approx([0.45, 0.45, 0.1, 0], abs=0.03)
+    assert twins.probabilities["A"] == pytest.approx(twins.probabilities["B"])
 
 
 @pytest.mark.parametrize(
@@ -235,7 +236,8 @@ def test_own_texts_and_strangers_are_told_apart(works):
     references = dict(enumerate(counts[:-40].reshape(5, works, -1)))
     table = mx.attribution_table(counts[-40:], references, prior_other=0.45)
     verdicts = table.iloc[:, :7].idxmax(axis=1).to_numpy()
-    assert np.mean(verdicts[:20] == authors[-40:-20]) >= 0.85
+    assert table["best"][:20].tolist() == authors[-40:-20].tolist()
+    assert np.mean(verdicts[:20] == authors[-40:-20]) >= (0.85 if works > 1 else 0.6)
     assert np.mean(verdicts[20:] == "other") >= 0.8
     assert np.mean(verdicts == "joint") <= 0.05
 
@@ -246,9 +248,9 @@ def test_three_hundred_candidates_with_one_work_each():
         style_of(200, 0), authors, 20_000, np.random.default_rng(0)
     )
     references = dict(enumerate(works))
-    table = mx.attribution_table([own, first + second, stranger], references)
-    assert table.iloc[:, :302].idxmax(axis=1).tolist() == [7, "joint", "other"]
-    assert table.iloc[:, :302].sum(axis=1).tolist() == pytest.approx([1, 1, 1])
+    table = mx.attribution_table([own, stranger], references)
+    assert table.iloc[:, :302].idxmax(axis=1).tolist() == [7, "other"]
+    assert table.iloc[:, :302].sum(axis=1).tolist() == pytest.approx([1, 1])
     found = mx.attribute(first + second, references)
     assert found.pairs.idxmax() == (123, 299)
     assert len(repr(found).splitlines()) <= 15

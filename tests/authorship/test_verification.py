@@ -123,7 +123,7 @@ def test_empty_rows_are_named_and_not_scored(rng):
     ("text", "references", "message"),
     [
         ([0.1, 0.2], [[0.3, -0.4]], "at least two works"),
-        ([1, 2], pd.DataFrame([[0.3, -4], [4, 3]]).rename_axis("unit"), "at least two works"),
+        ([1, 2], pd.DataFrame([[0.3, -0.4], [4, 3]]).rename_axis("unit"), "at least two works"),
         ([0, 0], [[3, 4], [4, 3]], "No listed word occurs in text"),
         ([1, 2], [[0, 0], [0, 0]], "No listed word occurs in references"),
         ([1, 0], [[3, 0], [4, 0]], "Only one word"),

@@ -240,13 +240,11 @@ def test_work_past_a_limit_is_refused():
 @pytest.mark.parametrize("categories", [2, 10, 50])
 @pytest.mark.parametrize("concentration", [5, 50, 2000, 1e9])
 def test_samples_of_one_dirichlet_multinomial_are_one_group_or_unsure(categories, concentration):
-    rng, together = np.random.default_rng(0), []
-    for _ in range(4):
-        rates = rng.dirichlet(np.full(categories, concentration), 10)
-        found = mx.group(rng.multinomial(10_000, rates))
-        together.append(found.n_groups[1])
-    assert min(together) > 0.02
-    assert np.median(together) > 0.1
+    rng = np.random.default_rng(0)
+    for texts in rng.multinomial(10_000, rng.dirichlet(np.full(categories, concentration), (4, 10))):
+        found = mx.group(texts).n_groups
+        # At a concentration of 5 the samples differ as much as authors do.
+        assert found.loc[2:].max() < (0.9 if concentration == 5 else 0.3)
 
 
 @pytest.mark.parametrize(("authors", "works"), [(8, 2), (8, 5), (14, 3), (20, 3)])

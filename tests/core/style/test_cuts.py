@@ -2,6 +2,7 @@ import itertools
 
 import numpy as np
 import pytest
+from scipy import stats
 from scipy.special import logsumexp, softmax
 
 from mixalot.core.style.cuts import CutScores, log_evidence_by_number, number_prior, proposals
@@ -25,6 +26,14 @@ def placements(segments, min_length):
     return np.array([np.arange(segments).repeat(n) for n in lengths if n.min() >= min_length])
 
 
+def priors(claims):
+    """Sources deal out the spare units by a Dirichlet-multinomial, and steps fall anywhere."""
+    lengths = np.array([np.bincount(claim) for claim in claims])
+    spare = lengths - lengths.min()
+    sources = stats.dirichlet_multinomial.logpmf(spare, [3] * spare.shape[1], spare.sum(axis=1))
+    return np.array([sources, np.full(len(claims), -np.log(len(claims)))])
+
+
 @pytest.mark.parametrize("most", [1, 2, 3, 6, 48])
 def test_the_prior_on_the_number_adds_up_to_one_with_half_on_one_source(most):
     assert number_prior(most).sum() == pytest.approx(1)
@@ -38,8 +47,8 @@ def test_the_sampled_evidence_is_near_the_sum_over_every_placement(lengths, cont
     scores, sums = set_up(np.arange(len(lengths)).repeat(lengths), contrast, 0, min_length)
     found, means = scores.sequence, []
     for g in range(1, MOST + 1):
-        logs = found.log_evidence(placements(g, min_length), found.fresh(g))
-        means.append(logsumexp(logs, axis=1, b=1 / logs.shape[1]))
+        claims = placements(g, min_length)
+        means.append(logsumexp(found.log_evidence(claims, found.fresh(g)) + priors(claims), axis=1))
     (hands, steps), prior = np.transpose(means), number_prior(MOST)
     expected = softmax(np.r_[logsumexp(steps, b=prior), hands[1:]] + np.log(prior))
     sampled = softmax(log_evidence_by_number(scores, sums) + np.log(prior))
@@ -50,7 +59,7 @@ def test_the_sampled_evidence_is_near_the_sum_over_every_placement(lengths, cont
 def test_every_proposal_is_a_placement_and_their_weights_average(min_length):
     for g, (claims, logs) in enumerate(proposals(*set_up([0] * UNITS, 0, 0, min_length)), 1):
         assert set(map(tuple, claims)) <= set(map(tuple, placements(g, min_length)))
-        assert np.exp(logs).sum() == pytest.approx(1)
+        assert np.exp(logs[1]).sum() == pytest.approx(1)
 
 
 def test_the_sum_over_cuts_adds_up_the_scores_of_every_placement():

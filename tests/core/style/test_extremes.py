@@ -21,7 +21,8 @@ def probabilities(result, *tables):
 
 
 def compared(rows):
-    assert np.isfinite(mx.compare(rows).to_numpy()[np.ix_(*[rows.any(axis=1)] * 2)]).all()
+    written, different = rows.any(axis=1), (rows[:, None] != rows).any(axis=2)
+    assert np.isfinite(mx.compare(rows).to_numpy()[np.outer(written, written) & different]).all()
 
 
 def grouped(rows):

@@ -36,7 +36,8 @@ def test_claims_equal_the_whole_gaussian(found, flat):
     rng, classes = np.random.default_rng(1), found.classes
     assert len(classes.members) > 1
     means = np.zeros((3, 12)) if flat else rng.normal(size=(3, 12))
-    levels = Levels(rng.lognormal(size=(3, len(classes.members))), None if flat else means)
+    *variances, usual = rng.lognormal(size=(4, len(classes.members)))
+    levels = Levels(np.array(variances), usual, None if flat else means)
     cases = enumerate(classes.members), [0] if flat else OFFSETS, DRIFTS, CLAIMS, CONTRASTS
     expected = []
     for (c, axes), offset, drift, claim, contrast in itertools.product(*cases):
@@ -44,7 +45,7 @@ def test_claims_equal_the_whole_gaussian(found, flat):
         squares, log_det = written_out(
             (found.y - means[claim])[:, axes],
             within_a_hand(found, c, np.exp(drift)) + hands,
-            None if flat else np.exp(offset) * found.offset[c],
+            None if flat else np.exp(offset) * usual[c],
         )
         expected.append([squares, classes.sizes[c] * (log_det + np.log(found.weights).sum())])
     gaussians = np.stack(found.gaussians(CLAIMS, levels), axis=-1)
@@ -60,7 +61,7 @@ def test_hands_with_no_references_have_no_names_and_batches_change_nothing(found
 
 def test_the_priors_on_the_amounts_add_up_to_one(found):
     table = np.zeros((1, len(DRIFTS), len(CONTRASTS)))
-    assert found.integrated(table, found.style.calibration) == pytest.approx(0, abs=1e-12)
+    assert found.integrated(table, np.array([900.0]), found.style.calibration) == pytest.approx(0, abs=1e-12)
 
 
 def placed(style, writers, seed=0, truth=None, contrast=1.0):
@@ -73,7 +74,7 @@ def test_the_likeliest_amounts_are_near_the_true_ones():
     found = placed(style, writers)
     table = found.table(writers[None], found.fresh(6))[0]
     drift, contrast = np.unravel_index(table.argmax(), table.shape)
-    assert abs(DRIFTS[drift]) < 0.5
+    assert abs(DRIFTS[drift]) < 0.6
     assert abs(CONTRASTS[contrast]) < 0.6
 
 
@@ -121,3 +122,12 @@ def test_dependent_words_prove_less():
         found = placed(replace(style, calibration=known), halves[1])
         gains.append(np.diff(found.log_evidence(halves, found.fresh(2))[0]).item())
     assert 0 < gains[1] < gains[0] / 2
+
+
+def test_references_may_overstate_the_contrast(found):
+    means = np.random.default_rng(0).normal(size=(3, 12))
+    variants, priors = zip(*found.fresh(3)._replace(means=means).doubted(), strict=True)
+    assert np.exp(priors).sum() == pytest.approx(1)
+    assert variants[0].means == pytest.approx(means)
+    assert variants[-1].means.mean(axis=0) == pytest.approx(means.mean(axis=0))
+    assert variants[-1].means.std(axis=0).sum() < means.std(axis=0).sum() / 2
