@@ -10,7 +10,6 @@ from refit.corpora import TRAINING, works_of
 
 # The constants that no moment gives. Each is chosen in turn, for the best odds on authors left out.
 SEARCHED = {
-    "burst": (2, 2.5, 3.5),
     "work_burst": (0.4, 0.7, 1.0),
     "author_burst": (0.2, 0.5, 0.8),
     "passage_trust": (0.4, 0.6, 0.8),

@@ -16,7 +16,7 @@ from mixalot.common.works import Works, distinct, overlapping
 from mixalot.core.arrays import Bools, Floats, Ints
 from mixalot.core.limits import check_memory
 from mixalot.core.style.candidates import Candidates
-from mixalot.core.style.learning import centred, learnt
+from mixalot.core.style.reference_trials import updated
 from mixalot.core.style.terms import Style
 from mixalot.models.populations import Meeting, PopulationLike
 
@@ -110,7 +110,7 @@ class References:
     @cached_property
     def style(self) -> Style:
         """The population's style, updated by the works."""
-        return learnt(centred(self.meeting.prior, self.totals), self.works, self.hand)
+        return updated(self.meeting.prior, self.works, self.hand)
 
     def candidates(self, tokens: float) -> Candidates:
         """The hands on axes for a text of `tokens`. Lengths within a factor of two share them."""

@@ -5,10 +5,11 @@ from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
+from scipy.special import stdtr
 
 from mixalot.core.arrays import Floats, Ints, log_domain
 from mixalot.core.numerics.special import log_sum_exp
-from mixalot.core.style.amounts import below, doubt, log_likelihood, log_masses, tempering
+from mixalot.core.style.amounts import doubt, log_likelihood, log_masses, tempering
 from mixalot.core.style.constants import LAWS, Calibration
 from mixalot.core.style.kinship import OFFSETS
 from mixalot.core.style.terms import Classes, Style
@@ -148,13 +149,33 @@ class Candidates:
         power = self._power(reading.tokens, known or self.style.calibration)
         return np.asarray((power * (edges / variances).sum(axis=-1).clip(min=1e-12)) ** -0.5)
 
+    def log_misfits(self, reading: Reading) -> Floats:
+        """The log of the text's mean square about each hand."""
+        variances = self._noise(reading.tokens) + self._work + self._doubts
+        squares = ((reading.square - 2 * reading.along + reading.own) / variances).sum(axis=1)
+        return np.log((squares / self._classes.sizes.sum()).clip(min=1e-12))
+
     def misfit_pvalue(self, reading: Reading) -> float:
         """How often a text by the nearest hand would lie as far from it."""
         known, size = self.style.calibration, self._classes.sizes.sum()
-        variances = self._noise(reading.tokens) + self._work + self._doubts
-        squares = ((reading.square - 2 * reading.along + reading.own) / variances).sum(axis=1)
-        spread = doubt(known.misfit_spread, size * self._power(reading.tokens, known))
-        return float(below(-np.log(max(squares.min() / size, 1e-12)), 0, np.log(spread) / 2))
+        spread = np.sqrt(doubt(known.misfit_spread, size * (1 + known.tried)))
+        return float(
+            stdtr(2 + known.tried, (known.misfit - self.log_misfits(reading).min()) / spread)
+        )
+
+    def errors(self, reading: Reading, hand: int) -> Floats:
+        """How a text by `hand` errs along the line from each rival, in shares.
+
+        The rows are the error, the hand's own place, the variance expected of independent axes,
+        and what their dependence adds to it as a multiple.
+        """
+        rivals = np.flatnonzero(np.arange(len(reading.own)) != hand)
+        precisions = 1 / (self._noise(reading.tokens) + self._work + self._doubts[hand])
+        own = (reading.own[hand] - self._cross[hand, rivals]) @ precisions
+        edges = own + (reading.own[rivals] - self._cross[hand, rivals]) @ precisions + 1e-9
+        along = (reading.along[hand] - reading.along[rivals]) @ precisions
+        shared = 1 / self._power(reading.tokens, self.style.calibration) - 1
+        return np.array([along - own, own, np.ones(len(own)), shared * edges]) / edges
 
     def _fits(
         self,
@@ -184,6 +205,7 @@ class Candidates:
         least = np.average(self._sampling / tokens, weights=sizes)
         known = known._replace(scale_spread=known.misfit_spread)
         log_det, squares = np.log(variances) @ sizes, squares @ np.ones(len(sizes))
+        squares = squares * np.exp(-known.misfit)
         return log_likelihood(squares, log_det, sizes.sum(), power, least / 2, known)
 
     def _power(self, tokens: float, known: Calibration) -> float:

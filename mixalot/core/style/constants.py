@@ -29,7 +29,6 @@ class Laws(NamedTuple):
     work_trust: float
     author_trust: float
     half_trust: float
-    burst: float  # No count lies more standard deviations out: it tells of a subject, not a hand.
 
 
 class Calibration(NamedTuple):
@@ -61,6 +60,9 @@ class Calibration(NamedTuple):
     contrast_spread: float
     step: float  # A sudden drift within one hand, as a contrast. It fades as drift does.
     step_spread: float
+    # What references show of their own works' misfit, and how many of them were tried.
+    misfit: float = 0.0
+    tried: float = 0
 
 
 _FITTED = json.loads(PATH.read_text("utf-8"))

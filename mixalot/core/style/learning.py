@@ -19,6 +19,7 @@ _FACTORS, _SPREADS = np.arange(-9, 7, 0.25), np.array([0.25, 0.5, 1.0, 1.5])
 _PRIORS = normalised(-0.5 * ((_FACTORS - _FACTORS[::2, None, None]) / _SPREADS[:, None]) ** 2)
 # More passages or factors than these would add time and little else.
 _PASSAGE_TOKENS, _PASSAGES_A_WORK, _MOST_PASSAGES, _MOST_FACTORS = 2500, 48, 1200, 64
+_COMMON_WORDS = 100
 
 
 def passages(rows: Rows, number: int) -> Floats:
@@ -31,9 +32,13 @@ def passages(rows: Rows, number: int) -> Floats:
 @log_domain
 def suits(population: Style, counts: Floats) -> bool:
     """Whether `counts` lie nearer to a population than two of its authors do to each other."""
-    variances = population.author + population.work + population.noise(counts.sum())
-    z = population.whitened(population.place(counts[None]) / np.sqrt(variances))
-    return bool((z**2).sum() < 2 * population.freedom.sum())
+    # Rare words are mostly absent from any text, and would hide the difference.
+    words = np.argsort(-population.rates, kind="stable")[:_COMMON_WORDS]
+    style, counts = population.restricted(words), counts[words].clip(min=1e-9)
+    between, noise = style.author + style.work, style.noise(counts.sum())
+    (z,) = style.whitened(style.place(counts[None]) / np.sqrt(between + noise))
+    shown = between / (between + noise)
+    return bool((z**2 - style.freedom) @ shown < shown**2 @ style.freedom)
 
 
 @log_domain
@@ -149,6 +154,9 @@ def _between_works(style: Style, totals: Floats, authors: Ints | None, divided: 
         factors, common = _factors(style, gaps, known, varying, kept, lengths)
         # How much texts of unknown authorship vary in all is evidence, and is not learnt away.
         factors /= common if authors is None else 1
+        if apart is not None and authors is not None:
+            # It is only a first guess, which is not needed where each author has many works.
+            factors **= min(2 * (authors.max() + 1) / len(authors), 1)
         found = replace(
             style,
             drift=style.drift * (1 if divided else factors),

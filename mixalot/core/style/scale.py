@@ -17,10 +17,13 @@ from mixalot.core.style.constants import LAWS
 # The table's rows are log means and its columns log squared coefficients of variation. Past its
 # ends, m and m' are powers of the mean to within a part in a thousand.
 _MEANS, _SPREADS, _STEP = (-10.0, 10.0), (-8.0, 4.0), 0.125
+# A burst tells of a subject, not of a hand, so a count is softened towards this many standard
+# deviations. That keeps 97% of the information in a normal variable.
+_BURST = 2.0
 _LEAST_DEVIATION = 0.7  # Of a root, so that a lone token of a rare word is never a burst.
 _CELLS_AT_ONCE = 2**14
 # The mean slope of the softening over a normal gap, by the ratio of its variance to the limit's.
-_RATIOS, _NORMALS = np.linspace(0, 1, 17), ndtri((np.arange(400) + 0.5) / 400)
+_RATIOS, _NORMALS = np.linspace(0, 2, 33) ** 2, ndtri((np.arange(400) + 0.5) / 400)
 _SLOPES = ((1 + np.outer(_RATIOS, _NORMALS**2) ** 2) ** -1.25).mean(axis=1)
 
 
@@ -66,6 +69,7 @@ def root_moments(means: Floats, spreads: Floats) -> tuple[Floats, Floats]:
 def scaled(counts: Floats, rates: Floats, spreads: Floats) -> Floats:
     """Put each row of `counts` on the scale centred at `rates`, which vary by `spreads`."""
     found = np.empty(counts.shape)
+    usual = np.exp(LAWS.author_level) * rates ** (LAWS.author_growth - 1)
     step = 1 + _CELLS_AT_ONCE // len(rates)
     for start in range(0, len(counts), step):
         rows = counts[start : start + step]
@@ -73,7 +77,8 @@ def scaled(counts: Floats, rates: Floats, spreads: Floats) -> Floats:
         root, slope = root_moments(means, spreads)
         gaps = np.sqrt(rows) - root
         variances = means - root**2
-        reach = LAWS.burst**-2 / np.maximum(variances, _LEAST_DEVIATION**2)
+        # The limit is that of a usual word of this rate, or a bursty word would excuse itself.
+        reach = _BURST**-2 / np.maximum((1 + means * usual) / 4, _LEAST_DEVIATION**2)
         # Softening the bursts flattens the slope too.
         slope *= np.interp(variances * reach, _RATIOS, _SLOPES)
         softened = gaps / np.sqrt(np.sqrt(1 + (gaps * gaps * reach) ** 2))

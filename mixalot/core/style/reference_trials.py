@@ -1,0 +1,79 @@
+"""References update the calibration too: each work is tried against the others."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from mixalot.core.arrays import Floats, Ints, Rows, log_domain
+from mixalot.core.numerics.special import normalised
+from mixalot.core.style.candidates import Candidates
+from mixalot.core.style.constants import Calibration
+from mixalot.core.style.learning import centred, learnt, passages
+from mixalot.core.style.terms import Style
+
+_FOLDS, _FEWEST_TRIED, _MOST_TRIED, _TRIED_TOKENS = 4, 6, 120, 4000
+# The changes in view to the log of the dependence, of the likeness and of its spread. Each has a
+# normal prior, of which these span three standard deviations either way.
+_STEPS = np.linspace(-3, 3, 13)
+_CHANGES = np.array(np.meshgrid(_STEPS, 0.12 * _STEPS, 0.5 * _STEPS)).reshape(3, -1, 1)
+_LOG_PRIOR = -0.5 * (np.array(np.meshgrid(_STEPS, _STEPS, _STEPS)) ** 2).sum(axis=0).ravel()
+_PRIOR_WORKS = 4  # What the usual misfit is worth.
+
+
+def _learnt(prior: Style | None, works: list[Rows], hands: Ints) -> tuple[Style, Floats]:
+    totals = np.array([work.sum(axis=0) for work in works], dtype=float)
+    return learnt(centred(prior, totals), works, hands), totals
+
+
+@log_domain
+def updated(prior: Style | None, works: list[Rows], hands: Ints) -> Style:
+    """Update the `prior` by the `works` of some `hands`, and calibrate it on those left out."""
+    style, totals = _learnt(prior, works, hands)
+    spare = np.flatnonzero(np.bincount(hands)[hands] > 1)
+    if len(spare) < _FEWEST_TRIED:
+        return style
+    # Sorted by content, so that no answer depends on the order of the hands or their works.
+    keys = (totals**2).sum(axis=1)
+    spare = spare[np.lexsort([keys[spare], np.bincount(hands, keys)[hands[spare]]])][:_MOST_TRIED]
+    shares, misfits = [], []
+    for out in (spare[fold::_FOLDS] for fold in range(_FOLDS)):
+        rest = np.setdiff1d(np.arange(len(works)), out)
+        parts = [passages(works[i], max(int(totals[i].sum() // _TRIED_TOKENS), 1)) for i in out]
+        texts = [part[len(part) // 2] for part in parts]
+        usual = float(np.median(np.sum(texts, axis=1)))
+        found = Candidates.of(
+            *_learnt(prior, [works[i] for i in rest], hands[rest]), hands[rest], usual
+        )
+        for text, hand in zip(texts, hands[out], strict=True):
+            reading = found.read(text, most_pairs=0)
+            shares.append(found.errors(reading, hand))
+            misfits.append(found.log_misfits(reading)[hand])
+    known = _with_misfits(style.calibration, np.array(misfits))
+    return replace(style, calibration=_with_errors(known, shares) if hands.any() else known)
+
+
+def _with_misfits(known: Calibration, logs: Floats) -> Calibration:
+    works = len(logs) + _PRIOR_WORKS
+    centre = logs.sum() / works
+    squares = ((logs - centre) ** 2).sum() + _PRIOR_WORKS * np.exp(2 * known.misfit_spread)
+    return known._replace(misfit=centre, misfit_spread=np.log(squares / works) / 2, tried=len(logs))
+
+
+def _with_errors(known: Calibration, tried: list[Floats]) -> Calibration:
+    """Take the posterior mean of the calibration, given the `Candidates.errors` of each text."""
+    errors, own, sampling, shared = np.hstack(tried)
+    # A text's errors towards its several rivals are alike, and count for the root of their number.
+    weights = np.concatenate([np.full(len(each.T), len(each.T) ** -0.5) for each in tried])
+    dependence, likeness, spread = _CHANGES
+    variances = sampling * (1 + shared * np.exp(dependence))
+    variances = variances + (own * np.exp(known.likeness_spread + spread)) ** 2
+    gaps = errors - own * np.expm1(known.likeness + likeness)
+    fits = -0.5 * np.log(variances) - 3.5 * np.log1p(
+        gaps**2 / (5 * variances)
+    )  # Student's, with 6.
+    change = _CHANGES[..., 0] @ normalised(fits @ weights + _LOG_PRIOR)
+    return known._replace(
+        candidate_dependence=known.candidate_dependence + change[0],
+        likeness=known.likeness + change[1],
+        likeness_spread=known.likeness_spread + change[2],
+    )
