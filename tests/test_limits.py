@@ -11,7 +11,6 @@ import subprocess
 import sys
 from fractions import Fraction
 from pathlib import Path
-from unittest import mock
 
 import numpy as np
 import pytest
@@ -29,11 +28,6 @@ LIMITS = {
     for name, value in vars(importlib.import_module(module.name)).items()
     if name.startswith("MAX_")
 }
-# Past these the method changes, and nothing is refused.
-SWITCHES = {"MAX_SUMMED_TEXTS"}
-# These are met only as the work goes on, which would take seconds at their true values.
-LOWERED = {}
-LOW = 10
 
 
 def filled(rows, words, count=1):
@@ -86,6 +80,14 @@ PAST = {
         lambda: mx.richness(filled(27_000, 5000)),
         lambda: mx.group(diagonal(2**27 + 1, 2)),
         lambda: mx.share_table(diagonal(27_000, 5000), fixed(2, 5000)),
+        lambda: mx.attribute([1, 2], works(2900)),
+        lambda: mx.attribute([1] * 5000, {"A": filled(2, 5000), "B": diagonal(14_000, 5000)}),
+        lambda: mx.verify([1] * 5000, diagonal(14_000, 5000)),
+        lambda: mx.verify(filled(1, 5000, -0.5), filled(7000, 5000, 0.5), distance="cosine"),
+        lambda: mx.compare(filled(8200, 2)),
+        lambda: mx.trace(filled(450_000, 2), works()),
+        lambda: mx.trace(filled(200, 2), unknown=200),
+        lambda: mx.segment(diagonal(14_000, 5000)),
         lambda: mx.evidence(filled(1, 2_100_000)),
         lambda: mx.segment(diagonal(100, 10**9)),
         lambda: mx.Profile.fixed(diagonal(100, 10**9)),
@@ -124,11 +126,6 @@ PAST = {
     "MAX_SEGMENTS": ("segments", lambda: mx.segment(filled(600, 2), max_segments=501)),
     "MAX_CUT_TERMS": ("sum over cuts", lambda: mx.segment(filled(50_000, 2), max_segments=17)),
     "MAX_WORD_TERMS": ("segments' evidences", lambda: independent(filled(50_000, 161)).summary()),
-    "MAX_WEIGHED_CELLS": (
-        "frequent words",
-        lambda: mx.segment(1000 * diagonal(10_001, 3000)),
-    ),
-    "MAX_WEIGHED_WORDS": ("equally frequent words", lambda: mx.segment(filled(2, 20_000, 500))),
     "MAX_UNPACKED_CELLS": (
         "to unpack",
         lambda: independent(sparse.kron(filled(1, 5200), diagonal(99, 99), "csr")).summary(),
@@ -142,29 +139,16 @@ PAST = {
         lambda: independent(filled(1000, 2)).evidence.exact(),
     ),
     "MAX_GROUPED_TEXTS": ("texts", lambda: mx.group(filled(1001, 2))),
-    "MAX_GROUPED_CELLS": ("words times texts", lambda: mx.group(filled(20, 500_001))),
-    "MAX_GROUP_TERMS": ("groups to weigh", lambda: mx.group(filled(16, 15_259))),
+    "MAX_GROUP_TERMS": (
+        "groups to weigh",
+        lambda: mx.group(filled(16, 15_259), model="independent"),
+    ),
     "MAX_EXACT_GROUP_BITS": (
         "exact arithmetic",
         lambda: mx.group(filled(12, 2, 1000), model="independent").evidence.exact(),
     ),
     "MAX_CLASS_PRODUCTS": ("multiplications", lambda: mx.latent_class(filled(3, 3, 70))),
     "MAX_EXACT_CLASS_BITS": ("bits", lambda: mx.latent_class(filled(2, 2, 425))),
-    "MAX_HANDS": ("hands", lambda: mx.attribute([1, 2], works(41))),
-    "MAX_HAND_WORDS": ("hands times words", lambda: mx.attribute([1] * 5001, works(40, 5001))),
-    "MAX_TRACE_CELLS": (
-        "units times hands",
-        lambda: mx.trace(filled(LIMITS["MAX_TRACE_CELLS"] // 2 + 1, 2), works()),
-    ),
-    "MAX_TRACED_COUNTS": (
-        "units times words",
-        lambda: mx.trace(diagonal(4001, 5000), works(2, 5000)),
-    ),
-    "MAX_REFERENCE_CELLS": (
-        "all the references",
-        lambda: mx.attribute([1] * 5000, {"A": filled(2, 5000), "B": diagonal(5000, 5000)}),
-    ),
-    "MAX_VERIFY_CELLS": ("to verify", lambda: mx.verify([1] * 5000, diagonal(4000, 5000))),
     "MAX_PLANTED_TEXTS": (
         "planted texts",
         lambda: mx.blend_power(fixed(), tokens=10, draws=1_000_001),
@@ -206,13 +190,7 @@ def run_all():
     if sys.platform != "darwin":  # macOS refuses the cap.
         resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
     found = {name: [outcome(call)] for name, call in UNDER.items()}
-    for name, (_, *calls) in PAST.items():
-        if name in LOWERED:
-            with mock.patch(f"mixalot.{LOWERED[name]}.{name}", LOW):
-                found[name] = list(map(outcome, calls))
-        else:
-            found[name] = list(map(outcome, calls))
-    return found
+    return found | {name: list(map(outcome, calls)) for name, (_, *calls) in PAST.items()}
 
 
 @pytest.fixture(scope="module")
@@ -226,18 +204,19 @@ def outcomes(tmp_path_factory):
         capture_output=True,
         text=True,
         check=False,
+        timeout=300,  # A call that is not refused could run for hours.
     )
     assert child.returncode == 0, child.stderr
     return json.loads(child.stdout)
 
 
 def test_every_limit_is_tried():
-    assert set(PAST) == set(LIMITS) - SWITCHES
+    assert set(PAST) == set(LIMITS)
 
 
 @pytest.mark.parametrize("name", PAST)
 def test_input_past_a_limit_is_refused_by_name(name, outcomes):
-    limit = LOW if name in LOWERED else LIMITS[name]
+    limit = LIMITS[name]
     limit //= 8 if name == "MAX_ARRAY_BYTES" else 1  # It is stated in cells.
     for message in outcomes[name]:
         assert message.startswith("LimitError")

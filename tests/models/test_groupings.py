@@ -241,7 +241,9 @@ def test_work_past_a_limit_is_refused():
 @pytest.mark.parametrize("concentration", [5, 50, 2000, 1e9])
 def test_samples_of_one_dirichlet_multinomial_are_one_group_or_unsure(categories, concentration):
     rng = np.random.default_rng(0)
-    for texts in rng.multinomial(10_000, rng.dirichlet(np.full(categories, concentration), (4, 10))):
+    for texts in rng.multinomial(
+        10_000, rng.dirichlet(np.full(categories, concentration), (4, 10))
+    ):
         found = mx.group(texts).n_groups
         # At a concentration of 5 the samples differ as much as authors do.
         assert found.loc[2:].max() < (0.9 if concentration == 5 else 0.3)

@@ -107,7 +107,9 @@ def test_an_awkward_corpus_is_no_worse_than_none(kind, texts):
 
 def test_repeated_and_empty_works_are_named_and_left_out():
     counts = corpus(STYLE, [2] * 6)
-    again, blank = (counts.loc[["a0"]][:8].rename({0: name}, level=1) for name in ("again", "blank"))
+    again, blank = (
+        counts.loc[["a0"]][:8].rename({0: name}, level=1) for name in ("again", "blank")
+    )
     expected = mx.Population.fit(counts).summary()
     with pytest.warns(UserWarning, match="same text twice.*again"):
         assert mx.Population.fit(pd.concat([counts, again])).summary() == expected

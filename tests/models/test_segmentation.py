@@ -320,4 +320,6 @@ def test_a_text_read_backwards_has_the_same_verdict():
     counts = planted([7, 13], spread=0.12, concentration=3000)
     forwards, backwards = mx.segment(counts), mx.segment(counts[::-1])
     assert backwards.n_segments[1] == pytest.approx(forwards.n_segments[1], abs=0.1)
-    assert list(backwards.boundaries(2))[::-1] == pytest.approx(list(forwards.boundaries(2)), abs=0.05)
+    assert list(backwards.boundaries(2))[::-1] == pytest.approx(
+        list(forwards.boundaries(2)), abs=0.05
+    )

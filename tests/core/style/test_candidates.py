@@ -20,7 +20,9 @@ def conditioned(style, unit, totals, offsets):
     for axis, (author, offset) in enumerate(zip(style.author / unit, offsets, strict=True)):
         # The three hands, a stranger, and the offset itself.
         prior = offset + np.diag([author] * 4 + [0])
-        gain = prior[:, HANDS] @ np.linalg.inv(prior[np.ix_(HANDS, HANDS)] + np.diag(noise[:, axis]))
+        gain = prior[:, HANDS] @ np.linalg.inv(
+            prior[np.ix_(HANDS, HANDS)] + np.diag(noise[:, axis])
+        )
         found.append([gain @ y[:, axis], np.diag(prior - gain @ prior[HANDS])])
     means, variances = np.transpose(found, (1, 2, 0))
     return np.vstack([means[:3], variances[:3], means[4], variances[3]])
@@ -82,7 +84,9 @@ def test_hands_pairs_and_a_stranger_equal_their_gaussians_word_by_word(case, mon
             fit(like * shares @ (means - centre), variances + max(1 - like**2, 0) * shown)
             for like in LIKENESSES
         ]
-        return logsumexp(fits + log_masses(LIKENESSES, np.exp(known.likeness), known.likeness_spread))
+        return logsumexp(
+            fits + log_masses(LIKENESSES, np.exp(known.likeness), known.likeness_spread)
+        )
 
     usual = (style.work + style.noise(3000)) / unit + doubts.min(axis=0) / 3
     fits = [fit(0, usual + np.exp(amount) * stranger) for amount in STRANGERS]
@@ -90,7 +94,9 @@ def test_hands_pairs_and_a_stranger_equal_their_gaussians_word_by_word(case, mon
     reading, shares, hands = candidates.read(text), np.array([0, 0.2, 0.5, 1]), np.eye(3)
     alone, unlisted = candidates.alone(reading)
     assert alone - unlisted == pytest.approx([written(hand) - other for hand in hands])
-    joint = [[written(s * hands[a] + (1 - s) * hands[b]) for s in shares] for a, b in reading.pairs.T]
+    joint = [
+        [written(s * hands[a] + (1 - s) * hands[b]) for s in shares] for a, b in reading.pairs.T
+    ]
     assert candidates.joint(reading, shares) - unlisted == pytest.approx(joint - other)
 
 

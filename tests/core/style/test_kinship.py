@@ -32,7 +32,10 @@ def whole_gaussian(kinship, group, scatter, amount):
         offset = None if amount is None else np.exp(amount) * (author + usual)
         part, determinant = written_out(kinship.y[:, axes], covariance, offset)
         shared = np.log(apart[group == 0]).sum() + np.log(offset or 1)
-        squares, log_det = squares + part, log_det + kinship.classes.sizes[c] * (determinant - shared)
+        squares, log_det = (
+            squares + part,
+            log_det + kinship.classes.sizes[c] * (determinant - shared),
+        )
     return squares, log_det
 
 

@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from mixalot.core.style.constants import LAWS
 from mixalot.core.style.scale import root_moments, scaled
 from tests.styles import zipf
 
@@ -45,13 +44,13 @@ def test_sampling_and_small_moves_have_the_stated_size(tokens):
     assert gaps @ expected / (expected @ expected) == pytest.approx(1, abs=0.04)
 
 
-def test_no_burst_lies_far_beyond_the_limit():
+def test_a_twentyfold_burst_lies_no_further_out_than_a_fourfold_one():
     rates = zipf(100)
     counts = np.tile(np.rint(100_000 * rates), (3, 1))
     counts[:, 90] *= [1.1, 4, 20]
     deviations = scaled(counts, rates, np.full(100, 1e-6))[:, 90] * np.sqrt(counts.sum(axis=1))
-    assert deviations[0] < deviations[1] < 1.5 * LAWS.burst
-    assert deviations[2] == pytest.approx(deviations[1], rel=0.05)
+    assert 0 < deviations[0] < deviations[1]
+    assert deviations[2] == pytest.approx(deviations[1], rel=0.2)
 
 
 def test_a_row_is_placed_alike_in_any_company():

@@ -31,5 +31,7 @@ def test_any_sizes_makes_every_list_of_sizes_as_likely():
     for sizes, chance in chances(PartitionPrior(7, any_sizes=True)):
         by_sizes[sizes] += chance
     for sizes, chance in by_sizes.items():
-        orders = math.factorial(len(sizes)) / math.prod(map(math.factorial, Counter(sizes).values()))
+        orders = math.factorial(len(sizes)) / math.prod(
+            map(math.factorial, Counter(sizes).values())
+        )
         assert chance == pytest.approx(orders / math.comb(6, len(sizes) - 1) / 7)
