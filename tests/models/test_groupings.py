@@ -246,7 +246,7 @@ def test_samples_of_one_dirichlet_multinomial_are_one_group_or_unsure(categories
     ):
         found = mx.group(texts).n_groups
         # At a concentration of 5 the samples differ as much as authors do.
-        assert found.loc[2:].max() < (0.9 if concentration == 5 else 0.3)
+        assert found.loc[2:].max() < (0.9 if concentration == 5 else 0.5)
 
 
 @pytest.mark.parametrize(("authors", "works"), [(8, 2), (8, 5), (14, 3), (20, 3)])

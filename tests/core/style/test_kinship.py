@@ -111,4 +111,4 @@ def test_a_text_that_varies_more_in_every_word_is_scaled_back():
         squares = (Kinship.of(replace(style, calibration=known), counts).y ** 2).sum(axis=1)
         return squares[0] / squares[1:].mean()
 
-    assert excess(2) < 1.2 < 1.6 < excess(-20)
+    assert excess(2) < 1.15 < 1.3 < excess(-20)

@@ -70,7 +70,7 @@ def test_every_answer_equals_the_listing(kept, counted, min_length, most, spread
             with np.errstate(under="ignore"):
                 cuts, logs = listing(matrix, counted, g, min_length)
                 chances = np.exp(logs - logsumexp(logs))
-                assert sums.log_evidence[g - 1] == pytest.approx(logsumexp(logs), abs=1e-9)
+                assert sums.log_weights[g - 1] == pytest.approx(logsumexp(logs), abs=1e-9)
                 marginals = [chances @ [j in c for c in cuts] for j in range(1, n)]
                 np.testing.assert_allclose(each, marginals, rtol=1e-9, atol=1e-300)
                 hits = [any(first <= j <= last for j in c) for c in cuts]
