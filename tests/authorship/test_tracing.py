@@ -176,3 +176,11 @@ def test_references_that_overlap_the_text_are_left_out_or_named():
 def test_a_solo_text_goes_to_the_first_unknown_hand(units):
     texts = [Authors(seed=seed).units([0] * units, 600) for seed in range(8)]
     assert {mx.trace(text).best()["hand"][0] for text in texts} == {"unknown 1"}
+
+
+def test_a_text_in_another_edition_than_its_references_keeps_its_hands():
+    authors, writers = Authors(), np.arange(8) // 4
+    references = authors.references()
+    authors.rates *= authors.rng.lognormal(0, 0.4, authors.rates.shape[1])
+    found = mx.trace(authors.units(writers, 3000), references)
+    assert found.probabilities.to_numpy()[range(8), writers].min() > 0.9

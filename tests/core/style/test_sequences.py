@@ -133,3 +133,21 @@ def test_references_may_overstate_the_contrast(found):
     assert variants[0].means == pytest.approx(means)
     assert variants[-1].means.mean(axis=0) == pytest.approx(means.mean(axis=0))
     assert variants[-1].means.std(axis=0).sum() < means.std(axis=0).sum() / 2
+
+
+def test_a_contrast_between_hands_holds_their_works_terms_too():
+    style, writers = style_of(300, 0), np.arange(60) // 10
+    found = placed(replace(style, author=style.author / 100, work=3 * style.work), writers)
+    table = found.table(writers[None], found.fresh(6))[0]
+    assert abs(CONTRASTS[table.max(axis=0).argmax()]) < 0.6
+
+
+def test_references_that_overstate_the_contrast_still_support_the_true_claim(monkeypatch):
+    writers = np.arange(20) // 10
+    found = placed(style_of(100, 0), writers)
+    first, second = found.y.reshape(2, 10, -1).mean(axis=1)
+    means = (first + second) / 2 + np.outer([3, -3], first - second)
+    levels = Levels(found.fresh(2).variances, found.contrast, means)
+    doubting = found.log_evidence(writers[None], levels)[0]
+    monkeypatch.setattr(sequences, "FIDELITIES", {1.0: 1.0})
+    assert doubting > found.log_evidence(writers[None], levels)[0] + 10
