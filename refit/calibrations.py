@@ -19,6 +19,7 @@ QUESTIONS = {
         {"dependence": -4.5, "scatter": 0, "scatter_spread": -0.7, "scale_spread": -1.2}
         | {"offset": -2, "offset_spread": 0},
     ),
+    trials.groups: (8, {}),
     trials.candidates: (
         36,
         {"candidate_dependence": 0, "likeness": 0, "likeness_spread": -2, "misfit_spread": -1.4}
@@ -32,7 +33,8 @@ QUESTIONS = {
 }
 # Each value of these needs its cases scored afresh.
 SEARCHED = {
-    trials.pairs: ("text_spread", (-2, -1)),
+    trials.pairs: ("text_spread", (-2.5, -1.7)),
+    trials.groups: ("group_dependence", (-1.5, -0.75, 0)),
     trials.sequences: ("unit_dependence", (-6, -5)),
 }
 PULL = 0.004
@@ -65,6 +67,8 @@ def best(question, known, sets):
             np.mean([f(with_values(values)) for f in losses]) + PULL * ((values - start) ** 2).sum()
         )
 
+    if not usual:
+        return loss(start), known
     found = minimize(loss, start, method="L-BFGS-B", options={"eps": 1e-4, "ftol": 5e-4})
     return found.fun, with_values(found.x)
 

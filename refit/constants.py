@@ -16,7 +16,11 @@ def adopt(name, value):
 def write():
     """Save the constants in use, to two decimals."""
     stored = {
-        name.lower(): {k: round(float(v), 2) for k, v in getattr(constants, name)._asdict().items()}
+        name.lower(): {
+            k: round(float(v), 2)
+            for k, v in getattr(constants, name)._asdict().items()
+            if k not in constants.Calibration._field_defaults
+        }
         for name in ("LAWS", "SUITED", "GENERIC")
     }
     constants.PATH.write_text(json.dumps(stored, indent=2) + "\n", "utf-8")

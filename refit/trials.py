@@ -11,10 +11,12 @@ import numpy as np
 from mixalot.core.numerics.special import log_sum_exp
 from mixalot.core.style.candidates import Candidates
 from mixalot.core.style.cuts import CutScores, number_prior, proposals
+from mixalot.core.style.groups import kin_partitions
 from mixalot.core.style.held_out import Trials, cost
 from mixalot.core.style.kinship import Sums
 from mixalot.core.style.learning import centred, kinship_of, learnt, sequence_of
 from mixalot.core.sums.changepoints import Changepoints
+from mixalot.core.sums.partition_priors import PartitionPrior
 
 LISTS, SHARES = (70, 150, 300, 1000), (np.arange(20) + 0.5) / 20
 
@@ -73,6 +75,31 @@ def pairs(by_author, population, rng, calls):
     def loss(known):
         found = np.concatenate([t.log_factors(known) for t in trials])
         return cost(found.repeat(repeats), truth.repeat(repeats))
+
+    return loss
+
+
+def groups(by_author, population, rng, calls):
+    """Sets of up to eleven texts by one author to six, scored by the pairs put together."""
+    cases = []
+    for _ in range(calls):
+        number, units = rng.choice([1, 2, 4, 4, 6]), rng.choice([4, 10, 10, 200])
+        order = sorted(rng.permutation(len(by_author)), key=lambda a: len(by_author[a]) == 1)
+        chosen = [
+            (a, work) for a in order[:number] for work in by_author[a][: max(11 // number, 2)]
+        ][:11]
+        texts = np.array([run(work, units, rng).sum(axis=0) for _, work in chosen])
+        columns, prior = met(population, texts.sum(axis=0), rng)
+        cases.append((kinship_of(prior, texts[:, columns]), np.array([a for a, _ in chosen])))
+
+    def loss(known):
+        costs = []
+        for kinship, authors in cases:
+            prior = PartitionPrior(len(authors), any_sizes=True)
+            together = kin_partitions(replace(kinship, calibration=known), prior, True).together()
+            right = np.where(authors[:, None] == authors, together, 1 - together)
+            costs.append(-np.log(right[np.triu_indices(len(authors), 1)] + 1e-4).mean())
+        return np.mean(costs)
 
     return loss
 

@@ -22,12 +22,12 @@ from mixalot.common.results import LN10, Result, counted
 from mixalot.core.arrays import Bools, Floats, log_domain
 from mixalot.core.limits import check_limit
 from mixalot.core.numerics.special import log_sum_exp, normalised
-from mixalot.core.style.kinship import Kinship
+from mixalot.core.style.groups import kin_partitions
 from mixalot.core.style.learning import kinship_of
 from mixalot.core.sums.partition_priors import PartitionPrior
 from mixalot.core.sums.partition_search import PartitionSearch
 from mixalot.core.sums.partition_walk import PartitionWalk
-from mixalot.core.sums.partitions import PartitionSum, subset_sums
+from mixalot.core.sums.partitions import PartitionSum
 from mixalot.core.urn.groups import IndependentGroups, exact_grouping_evidence, partitions
 from mixalot.models.evidences import Evidence
 from mixalot.models.populations import Meeting, PopulationLike
@@ -267,7 +267,7 @@ def group(
     kept, method = ~table.warn_if_empty("left out of every group"), "sum" if summed else "search"
     if not independent:
         kinship = kinship_of(meeting.prior, table.values[kept])
-        found = _kin_partitions(kinship, partition_prior, summed)
+        found = kin_partitions(kinship, partition_prior, summed)
         return Grouping(model, method, k, meeting.note, table, kept, None, partition_prior, found)
     remedy = "Keep fewer words: a few hundred common ones are usual."
     check_limit(
@@ -276,20 +276,6 @@ def group(
     groups = IndependentGroups(urn, table.values[kept])
     weighed = partitions(groups, partition_prior, summed)
     return Grouping(model, method, k, "", table, kept, groups, partition_prior, weighed)
-
-
-def _kin_partitions(
-    kinship: Kinship, prior: PartitionPrior, summed: bool
-) -> PartitionSum | PartitionWalk:
-    score = partial(_kin_weights, kinship, prior)
-    if summed:
-        return PartitionSum(score(subset_sums(np.eye(prior.n))), prior.log_partition)
-    texts = np.arange(prior.n)
-    return PartitionWalk(score, kinship.pair_factors(texts, texts), prior.log_partition)
-
-
-def _kin_weights(kinship: Kinship, prior: PartitionPrior, members: Floats) -> Floats:
-    return kinship.group_factors(members) + prior.log_size_weights[members.sum(axis=1).astype(int)]
 
 
 def _partition_prior(prior: str, concentration: "Number | None", n: int) -> PartitionPrior:

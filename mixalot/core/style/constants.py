@@ -45,6 +45,7 @@ class Calibration(NamedTuple):
     text_spread: float  # Of one text's own variance.
     offset: float
     offset_spread: float
+    group_dependence: float  # Added to `dependence`, where groups are weighed against each other.
     # A text against candidates.
     candidate_dependence: float  # Added to `dependence`.
     likeness: float  # How much of its author's term a text shows.

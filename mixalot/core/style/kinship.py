@@ -158,6 +158,9 @@ class Kinship:
         power = self._power(sums, known)[:, None, None]
         fits = log_sum_exp(self._fits(squares, log_det, texts, power, known))
         prior = log_masses(SCATTERS[:-1], known.scatter, known.scatter_spread)
+        # Much of the doubt belongs to the works, so a larger group keeps nearer to the usual.
+        prior = prior * np.sqrt(sums.size[:, None] - 1)
+        prior -= log_sum_exp(prior)[:, None]
         return np.asarray(log_sum_exp(fits[:, :-1] + prior) - fits[:, -1])
 
     def _fits(
@@ -176,7 +179,11 @@ class Kinship:
     def _power(self, sums: Sums, known: Calibration) -> Floats:
         size = sums.size[:, None]
         signal, unsampled = self.author * sums.near[:, -1] / size, np.exp(sums.unsampled / size)
-        return tempering(self.classes.sizes, signal, unsampled, known.dependence)
+        # In the mean of many texts less is sampling, and more lies where the words move together.
+        odds = unsampled * np.sqrt(np.maximum(size - 1, 1))
+        return tempering(
+            self.classes.sizes, signal, odds / (odds + 1 - unsampled), known.dependence
+        )
 
     def _kin(self) -> Floats:
         """Count the texts that are about as like each as its author's are."""

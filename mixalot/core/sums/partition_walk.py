@@ -2,6 +2,7 @@
 
 The items are first joined into a tree. Each step takes the items under one node, if they share a
 group, and draws their group afresh given the rest. So one rule moves items, and splits and merges.
+A single group can lie beyond a valley that the walk would never cross, so it is weighed apart.
 A set of items is an integer whose bit ``i`` says whether it holds item ``i``.
 """
 
@@ -12,11 +13,11 @@ from functools import cached_property
 import numpy as np
 
 from mixalot.core.arrays import Floats, Ints, log_domain
-from mixalot.core.numerics.special import normalised
+from mixalot.core.numerics.special import log_sum_exp, normalised
 
 # The work is bounded by so many steps in all, and so many groups weighed in each round of steps.
 _STEPS, _FEWEST_ROUNDS, _GROUPS_A_ROUND, _FEWEST_GROUPS = 2000, 4, 2500, 4
-_LEAST_GAIN = 1e-9
+_BUILT, _LEAST_GAIN = 8, 1e-9
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,19 +36,20 @@ class PartitionWalk:
     @cached_property
     @log_domain
     def log_totals(self) -> Floats:
-        """The log weight of the partitions into 1, 2, ... groups, up to a common shortfall."""
+        """The log weight of the partitions into 1, 2, ... groups."""
         numbers, _, heaviest = self._walk
         found = np.maximum(self._cut_weights, [weight for weight, _ in heaviest])
-        modal = numbers.argmax()
-        visited = np.log(numbers / numbers[modal]) + found[modal]
-        visited += self.log_prior[modal] - self.log_prior
+        divided = (
+            max(self._log_divided(), log_sum_exp((found + self.log_prior)[1:])) - self.log_prior
+        )
         # A number that the walk never came near is no likelier than one step in all of them.
-        rare = found[modal] + self.log_prior[modal] - self.log_prior - np.log(_STEPS)
-        return np.asarray(np.maximum(visited, np.minimum(found, rare)))
+        totals = np.maximum(np.log(numbers) + divided, np.minimum(found, divided - np.log(_STEPS)))
+        return np.r_[found[0], totals[1:]]
 
     def together(self) -> Floats:
         """The probability that each pair of items is in one group."""
-        return self._walk[1]
+        whole = normalised(self.log_totals + self.log_prior)[0]
+        return np.asarray(whole + (1 - whole) * self._walk[1])
 
     def best(self, groups: int) -> Ints:
         """Number the items by their group in the heaviest partition found with so many `groups`."""
@@ -91,7 +93,7 @@ class PartitionWalk:
         numbers, pairs = np.zeros(n), np.zeros((n, n))
         heaviest: list[tuple[float, list[int]]] = [(-np.inf, [])] * n
         # The prior of one partition understates a number that has many nearly as good.
-        start = int((self._cut_weights + self.log_prior / 2).argmax()) + 1
+        start = int((self._cut_weights + self.log_prior / 2)[1:].argmax()) + 2
         groups = self._improved(self._cut(start))
         blocks = [1 << i for i in range(n)] + [a | b for a, b in self._merges[:-1]]
         rounds = max(_STEPS // n, _FEWEST_ROUNDS)
@@ -101,8 +103,10 @@ class PartitionWalk:
                     continue
                 rest, hosts, gains = self._moves(groups, block)
                 sizes = len(rest) + (np.array(hosts) == 0)
-                chances = normalised(gains + self.log_prior[sizes - 1])
-                host = hosts[min(chances.cumsum().searchsorted(rng.random()), len(hosts) - 1)]
+                chances = normalised(
+                    np.where(sizes > 1, gains + self.log_prior[sizes - 1], -np.inf)
+                )
+                host = hosts[rng.choice(len(hosts), p=chances)]
                 groups = [group for group in rest if group != host] + [host | block]
                 if turn >= rounds // 4 and position < n:
                     np.add.at(numbers, sizes - 1, chances)
@@ -111,6 +115,27 @@ class PartitionWalk:
                 heaviest[len(groups) - 1] = weight, groups
         pairs = (pairs + pairs.T) / (2 * pairs[0, 0])
         return numbers / numbers.sum(), pairs.clip(max=1), heaviest
+
+    def _log_divided(self) -> float:
+        """Estimate the total weight of several groups, by building partitions an item at a time."""
+        n, rng, logs = len(self.likeness), np.random.default_rng(0), []
+        # A new group is offered with the odds that give about as many as the walk had.
+        number = min(self._walk[0] @ np.arange(1, n + 1), n - 0.5)
+        opening = np.log(number**2 / (n - number))
+        for _ in range(min(_BUILT, _STEPS // n)):
+            groups, log_chance = list[int](), 0.0
+            for i in rng.permutation(n).tolist():
+                rest, hosts, gains = self._moves(groups, 1 << i)
+                gains[-1] += opening
+                chances = normalised(gains)
+                chosen = rng.choice(len(hosts), p=chances)
+                groups = [group for group in rest if group != hosts[chosen]] + [
+                    hosts[chosen] | 1 << i
+                ]
+                log_chance += np.log(chances[chosen])
+            prior = self.log_prior[len(groups) - 1] if len(groups) > 1 else -np.inf
+            logs.append(self._weight(groups) + prior - log_chance)
+        return float(log_sum_exp(np.array(logs)) - np.log(len(logs)))
 
     def _moves(self, groups: list[int], block: int) -> tuple[list[int], list[int], Floats]:
         """The groups without `block`, those that it could join (0 for none), and the gains."""
