@@ -1,48 +1,28 @@
 """The power to see a second hand that is blended into a text."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from functools import cache, partial
-from itertools import cycle, product
-from typing import NamedTuple, TypeAlias
+from collections.abc import Iterable, Sequence
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from mixalot.authorship.attribution import attribution_table
-from mixalot.common.arguments import Seed, one_of, probability, rational
-from mixalot.common.counts import Counts, Labels, as_table, quoted
-from mixalot.common.loops import mapped
+from mixalot.common.arguments import Seed, one_of, probability, rational, whole_number
+from mixalot.common.counts import Counts, Labels, as_table, checked_words, quoted
 from mixalot.common.works import Works, one_work
 from mixalot.core.arrays import Bools, Floats, Ints, log_domain
+from mixalot.models.populations import PopulationLike
 from mixalot.models.profiles import Profile
 from mixalot.models.share_tables import MODELS
-from mixalot.models.shares import tails
-from mixalot.power import detections
 from mixalot.power.ceilings import blend_gains, ceiling
-from mixalot.power.hands import Hand, Hands, as_hands, holding
-from mixalot.power.planting import Source, mixture, take_turns
+from mixalot.power.hands import Cast, Hand, Hands, as_hands
+from mixalot.power.planting import Source, holding, mixture, passage, take_turns
+from mixalot.power.runner import DECISIVE, TEN_TO_ONE, Trial, run, settings
+from mixalot.power.verify_trials import against_author
 
-_FEWEST_PAIRS = 20  # Of works; each pair needs its own profiles, and serves several draws.
+_FEWEST_PAIRS = 20  # Of works; each pair needs its own fit, and serves several draws.
 _BATCH = 200
-_TEN_TO_ONE = 1.0
-
-_Statistic: TypeAlias = Callable[[Ints], Floats]
-
-
-class _Plant(NamedTuple):
-    setting: int
-    share: float
-    tokens: int
-
-
-class _Task(NamedTuple):
-    host: Source
-    guest: Source
-    statistic: _Statistic
-    threshold: float
-    plants: Sequence[_Plant]
-    seed: int
+_PROFILE_WORKS, _PROFILE_UNITS = 10, [2500] * 8  # The references that stand for a profile.
 
 
 def blend_power(
@@ -51,7 +31,8 @@ def blend_power(
     share: float | Iterable[float] = 0.2,
     tokens: int | Iterable[int] | None = None,
     text: "Counts | None" = None,
-    model: str = "fixed",
+    population: PopulationLike = None,
+    model: str = "calibrated",
     threshold: float | None = None,
     false_alarms: bool = True,
     draws: int = 200,
@@ -65,186 +46,140 @@ def blend_power(
     Parameters
     ----------
     references : mapping
-        Two hands: the host, then the guest. Counts give real passages, and the works that a text
-        is planted from are left out of the profiles that score it. A `Profile` gives random
-        draws, and scores them itself.
+        The host, then the guest. Counts give real passages, whose works are left out of the
+        references that score them. A `Profile` gives draws. With no guest, each text has a new one
+        from the population.
     share : float or list of float
         The guest's share of the tokens.
     tokens : int or list of int, optional
         The length of the planted texts; by default that of `text`, or of the host's median work.
-        Only works that are long enough are planted from.
     text : Series or DataFrame, optional
         A text to plant in, in place of the host's works. It must not be among the references.
-    model : {"fixed", "hierarchical", "calibrated"}
-        The first two score a text by the ``log10_gain`` of a `blend` of such profiles. The last
-        scores it by the log10 odds that `attribute` gives against the host alone.
+    population : Population or str, optional
+        As for `attribute`. Tokens then count the words that it knows.
+    model : {"calibrated", "fixed", "hierarchical"}
+        The default scores the log10 odds against the host alone, from `attribute`, or with no
+        guest from `verify`. The others score the ``log10_gain`` of a `blend` of such profiles.
     threshold : float, optional
-        The score that a detection must exceed. By default it is the `ceiling` of the host's other
-        works, and at least zero; 2 if the host is a profile; and 1 for the calibrated odds.
+        The score that a detection must exceed: by default 1 for the odds. For a gain it is the
+        `ceiling` of the host's other works and at least zero, or 2 if the host is a profile.
     false_alarms : bool
-        False saves planting the solo texts, and leaves their column NaN.
+        False saves planting texts by the host alone, and leaves their column NaN.
     draws : int
         The number of texts planted at each setting.
     confidence : float
         The probability of the binomial interval from ``lower`` to ``upper``.
     rng : int or Generator, optional
         The source of randomness. With one seed, any `n_jobs` gives the same table.
-    progress : bool
-        Whether a long run shows a progress bar.
-    n_jobs : int, optional
-        The number of joblib workers.
+    progress, n_jobs
+        As for `ceiling`.
 
     Returns
     -------
     DataFrame
         Indexed by ``share`` and ``tokens``: ``power``, ``lower``, ``upper``, ``draws``, and
-        ``false_alarms``, the rate of detections in the host's solo passages of that length. With a
-        `text`, that is one passage of each work, and NaN if none is long enough.
+        ``false_alarms``, the rate of detections in the host alone (NaN if no work is long enough).
 
     Examples
     --------
     >>> hands = {"A": Profile.fixed([90, 10]), "B": Profile.fixed([10, 90])}
-    >>> blend_power(hands, share=0.5, tokens=200, rng=0).loc[0.5, 200].round(3).to_dict()
-    {'power': 1.0, 'lower': 0.985, 'upper': 1.0, 'false_alarms': 0.0, 'draws': 200.0}
+    >>> blend_power(hands, share=0.5, tokens=200, draws=20, rng=0)["power"].item()
+    1.0
     """
-    one_of(model, "model", (*MODELS, "calibrated"))
+    styled, rng = not one_of(model, "model", ("calibrated", *MODELS)), np.random.default_rng(rng)
     table = None if text is None else as_table(text, "text")
-    hands, words = as_hands(references, table)
-    if len(hands) != 2:
+    hands, words = as_hands(references, table, fewest=1)
+    host = hands[0]
+    if len(hands) > 2:
         raise ValueError(f"references has {len(hands)} hands. Pass two: the host, then the guest.")
-    host, guest = hands
-    carrier = None if table is None else one_work(table.aligned(words, len(words), "references"))
-    shares = detections.settings(share, "share", probability)
-    tokens = _usual_length(host, carrier) if tokens is None else tokens
-    lengths = detections.settings(tokens, "tokens", detections.length)
-    draws = detections.checked_draws(draws, (1 + len(shares)) * len(lengths))
-    levels = tails(confidence)
-    detections.check_planted_cells(_BATCH, len(words))
-    plants = [_Plant(i, *setting) for i, setting in enumerate(product([0, *shares], lengths))]
+    if not styled and (population is not None or len(hands) < 2):
+        raise ValueError(
+            f"model={model!r} needs two hands, and has no use for a population. Leave model out."
+        )
+    if styled:
+        if isinstance(host.given, Profile) and not host.given.rates.size:
+            raise ValueError("The host's profile has no rates. Pass counts, or model='fixed'.")
+        hands, words, table, _ = cast = Cast.of(hands, words, table, population)
+    elif table:
+        table = table.aligned(checked_words(words, "words"), len(words), "references")
+    carrier = None if table is None else one_work(table)
+    if tokens is None and carrier is None and isinstance(host.given, Profile):
+        raise ValueError("A profile has no length of its own. Pass tokens=, or a text to plant in.")
+    if tokens is None:
+        works = hands[0].sources if carrier is None else [carrier]
+        tokens = int(np.median([np.sum(work) for work in works]))  # type: ignore[arg-type]
+    shares = settings(share, "share", probability)
+    grid = {"share": shares, "tokens": settings(tokens, "tokens", whole_number)}
     for hand in hands:
         hand.check_works(model)
 
-    generator = np.random.default_rng(rng)
-    by_pair = _pairings(host, guest, carrier, plants, len(lengths), draws, generator)
-    thresholds = _thresholds(references, host, model, threshold, progress, n_jobs)
-    batches = [
-        (i, j, planned[start : start + _BATCH])
-        for (i, j), planned in by_pair.items()
-        for start in range(0, len(planned), _BATCH)
-    ]
-    seeds = detections.seeds(len(batches), generator)
-    hosts = [*host.sources] if carrier is None else [*host.sources, carrier]
-    statistic = _statistics(host, guest, model, words)
-    tasks = [
-        _Task(hosts[i], guest.sources[j], statistic(i, j), thresholds[i], batch, seed)
-        for (i, j, batch), seed in zip(batches, seeds, strict=True)
-        if false_alarms or any(plant.setting >= len(lengths) for plant in batch)
-    ]
-    detected = mapped(_detect, tasks, "Planting", progress, n_jobs)
-    setting = [plant.setting for task in tasks for plant in task.plants]
-    found = np.bincount(setting, np.concatenate(detected), len(plants)).astype(np.int64)
-    planted = np.bincount(setting, minlength=len(plants))
-    solo = (found / np.where(planted, planted, np.nan))[: len(lengths)]
-    index = detections.grid(share=shares, tokens=lengths)
-    alarms = np.tile(solo, len(shares)) if false_alarms else np.nan
-    return detections.power_table(index, found[len(lengths) :], draws, alarms, levels)
+    # The score to exceed in each of the host's works, and last in a text that is none of them.
+    hands = [_with_works(hand, words, rng) for hand in hands] if styled else hands
+    if threshold is None and (styled or isinstance(host.given, Profile)):
+        threshold = TEN_TO_ONE if styled else DECISIVE
+    if threshold is None:
+        solos = ceiling(references, model=model, progress=progress, n_jobs=n_jobs).to_frame()
+        gains = solos["log10_gain"].to_numpy().clip(min=0)
+        thresholds = np.full(len(gains) + 1, gains.max())
+        thresholds[gains.argmax()] = np.sort(gains)[-2]  # No work is held to a ceiling that it set.
+    else:
+        thresholds = np.full(len(hands[0].sources) + 1, float(rational(threshold, "threshold")))
+    hosts = [*hands[0].sources] if carrier is None else [*hands[0].sources, carrier]
+    guests = hands[1].sources if len(hands) > 1 else [cast.stranger]
 
+    def deal(rng: np.random.Generator, draws: int, solo: bool, n: int, w: float = 0) -> list[Trial]:
+        pairs = min(draws, max(_FEWEST_PAIRS, len(hosts), len(guests)))
 
-def _usual_length(host: Hand, carrier: Ints | None) -> int:
-    if carrier is not None:
-        return int(carrier.sum())
-    if isinstance(host.given, Works):
-        return int(np.median(host.given.totals.sum(axis=1)))
-    raise ValueError("A profile has no length of its own. Pass tokens=, or a text to plant in.")
+        def works(sources: Sequence[Source], length: int, lack: str) -> list[int]:
+            if not len(able := holding(sources, length)) and not solo:
+                raise ValueError(f"{lack} the {length:,} tokens needed. Lower tokens.")
+            turns = able[take_turns(len(able), pairs, rng)].tolist()
+            return list(turns * -(-draws // pairs))[:draws]
 
-
-def _pairings(
-    host: Hand,
-    guest: Hand,
-    carrier: Ints | None,
-    plants: Sequence[_Plant],
-    n_solo: int,
-    draws: int,
-    rng: np.random.Generator,
-) -> dict[tuple[int, int], list[_Plant]]:
-    """Deal the draws of every setting to pairs of works. The carrier follows the host's works.
-
-    The settings share their pairs as far as lengths allow, which steadies their differences.
-    """
-    n_pairs = min(draws, max(_FEWEST_PAIRS, len(host.sources), len(guest.sources)))
-    host_seed, guest_seed = detections.seeds(2, rng)
-
-    def deal(sources: Sequence[Source], tokens: int, what: str, seed: int) -> Ints:
-        if not len(works := holding(sources, tokens)):
-            raise ValueError(
-                f"{what} the {tokens:,} tokens needed. Lower tokens, or plant from a Profile."
-            )
-        return np.resize(works[take_turns(len(works), n_pairs, np.random.default_rng(seed))], draws)
-
-    by_pair = defaultdict(list)
-    for plant in plants:
-        part = round(plant.share * plant.tokens)
-        rest = plant.tokens - part
-        if carrier is not None and plant.setting >= n_solo:
-            hosts = len(host.sources) + deal([carrier], rest, "text does not have", host_seed)
-        elif carrier is not None and isinstance(host.given, Works):
-            hosts = holding(host.sources, rest)
+        part = round(w * n)
+        seconds = works(guests, part, f"No work of {quoted([hands[-1].name])} has")
+        if carrier is None or solo:
+            firsts = works(hands[0].sources, n - part, f"No work of {quoted([host.name])} has")
         else:
-            hosts = deal(host.sources, rest, f"No work of {quoted([host.name])} has", host_seed)
-        guests = deal(guest.sources, part, f"No work of {quoted([guest.name])} has", guest_seed)
-        for i, j in zip(hosts.tolist(), cycle(guests.tolist())):
-            by_pair[i, j].append(plant)
-    return by_pair
+            firsts = [len(hosts) - 1] * len(works([carrier], n - part, "text does not have"))
+        chosen = zip(firsts, seconds, strict=False)
+        return [((i, j), partial(mixture, guests[j], hosts[i], w, n)) for i, j in chosen]
+
+    test = partial(_detected, hands, words, model, population, thresholds)
+    batch = _BATCH, len(words)
+    return run(grid, deal, test, batch, false_alarms, draws, confidence, rng, progress, n_jobs)
 
 
-def _statistics(
-    host: Hand, guest: Hand, model: str, words: Labels
-) -> Callable[[int, int], _Statistic]:
-    """Give, for each pair of works to leave out, the statistic that is held to the threshold."""
-    if model != "calibrated":
-        hosts, guests = (cache(partial(hand.profile, model)) for hand in (host, guest))
-        return lambda i, j: partial(blend_gains, words, (hosts(i), guests(j)))
-    first, second = host.given, guest.given
-    if isinstance(first, Profile) or isinstance(second, Profile):
-        raise TypeError(
-            "model='calibrated' learns its scatter from works, so it takes counts and not "
-            "profiles. Pass counts, or use model='fixed'."
-        )
-    return lambda i, j: partial(_log10_odds, [(first, i), (second, j)])
+def _with_works(hand: Hand, words: Labels, rng: np.random.Generator) -> Hand:
+    """Give a profile the references that the default model learns from."""
+    if isinstance(hand.given, Works):
+        return hand
+    sources = [*hand.sources] * _PROFILE_WORKS
+    works = [pd.DataFrame(passage(drawn, _PROFILE_UNITS, rng), columns=words) for drawn in sources]
+    table = as_table(pd.concat(dict(enumerate(works)), names=["work", "unit"]), "a profile")
+    return Hand(hand.name, Works(table), sources)
 
 
 @log_domain
-def _log10_odds(hands: Sequence[tuple[Works, int]], texts: Ints) -> Floats:
-    """The calibrated odds against the first hand alone, with one work of each left out."""
-    references = {hand: works.without(work) for hand, (works, work) in enumerate(hands)}
-    table = attribution_table(texts, references, progress=False)
-    alone, guest, joint = table.iloc[:, :3].to_numpy().T
-    return np.asarray(np.log10(guest + joint) - np.log10(alone))
-
-
-def _thresholds(
-    references: Hands,
-    host: Hand,
+def _detected(
+    hands: list[Hand],
+    words: Labels,
     model: str,
-    threshold: float | None,
-    progress: bool,
-    n_jobs: int | None,
-) -> Floats:
-    """The statistic to exceed in each of the host's works, and in a text that is none of them."""
-    if threshold is None and model == "calibrated":
-        threshold = _TEN_TO_ONE
-    elif threshold is None and isinstance(host.given, Profile):
-        threshold = detections.DECISIVE
-    if threshold is not None:
-        return np.full(len(host.sources) + 1, float(rational(threshold, "threshold")))
-    solo = ceiling(references, model=model, progress=progress, n_jobs=n_jobs).to_frame()
-    gains = solo["log10_gain"].to_numpy().clip(min=0)
-    thresholds = np.full(len(gains) + 1, gains.max())
-    thresholds[gains.argmax()] = np.sort(gains)[-2]  # No work is held to a ceiling that it set.
-    return thresholds
-
-
-def _detect(task: _Task) -> Bools:
-    rng = np.random.default_rng(task.seed)
-    texts = [mixture(task.guest, task.host, share, n, rng) for _, share, n in task.plants]
-    return task.statistic(np.array(texts)) > task.threshold
+    population: PopulationLike,
+    thresholds: Floats,
+    left_out: tuple[int, int],
+    texts: list[Ints],
+) -> Bools:
+    rest = list(zip(hands, left_out, strict=False))
+    if model in MODELS:
+        scores = blend_gains(words, [hand.profile(model, i) for hand, i in rest], np.array(texts))
+    else:
+        known = [hand.given.without(i) for hand, i in rest if isinstance(hand.given, Works)]
+        planted = pd.DataFrame(texts, columns=words)
+        if len(known) == 1:
+            scores = against_author(planted, known[0], population)
+        else:
+            given = dict(enumerate(known))
+            table = attribution_table(planted, given, population=population, progress=False)
+            scores = np.log10(table[[1, "joint", "other"]].sum(axis=1)) - np.log10(table[0])
+    return np.asarray(scores > thresholds[left_out[0]])

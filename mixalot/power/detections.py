@@ -1,81 +1,13 @@
-"""Tables of detection power, the length that a given power needs, and what a negative means."""
+"""Reading a table of power: the length that a given power needs, and what a negative means."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any, TypeVar, overload
+from typing import Any, overload
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
-from scipy.special import betaincinv
 
-from mixalot.common.arguments import probability, whole_number
-from mixalot.core.arrays import Floats, Ints
-from mixalot.core.limits import check_limit
+from mixalot.common.arguments import probability
 
-T = TypeVar("T")
-
-MAX_PLANTED_TEXTS = 2_000_000
-MAX_PLANTED_TOKENS = 100_000_000
-MAX_PLANTED_CELLS = 20_000_000
-DECISIVE = 2.0  # A factor of 100, in log10.
 ENOUGH_POWER = 0.8
-
-
-def settings(values: Any, name: str, read: Callable[[Any, str], T]) -> list[T]:
-    """Read one value or several with `read`, and drop the repeats."""
-    several = isinstance(values, Iterable) and not isinstance(values, str)
-    checked = [read(value, name) for value in (values if several else [values])]
-    if not checked:
-        raise ValueError(f"{name} is empty. Pass one value, or a list of them.")
-    return list(dict.fromkeys(checked))
-
-
-def length(value: Any, name: str) -> int:
-    """Read the number of tokens in a planted text."""
-    tokens = whole_number(value, name)
-    check_limit(tokens, MAX_PLANTED_TOKENS, "tokens in a planted text", "Plant a shorter one.")
-    return tokens
-
-
-def checked_draws(draws: Any, n_settings: int) -> int:
-    """Read the number of texts to plant at each of `n_settings`."""
-    number = whole_number(draws, "draws")
-    remedy = "Lower draws, or ask for fewer settings at a time."
-    check_limit(number * n_settings, MAX_PLANTED_TEXTS, "planted texts", remedy)
-    return number
-
-
-def check_planted_cells(rows: int, words: int) -> None:
-    """Refuse to hold this many `rows` of planted counts at once."""
-    remedy = "Keep fewer words, or ask for fewer units or lengths."
-    check_limit(rows * words, MAX_PLANTED_CELLS, "planted cells held at once", remedy)
-
-
-def seeds(number: int, rng: np.random.Generator) -> list[int]:
-    """Draw a seed for each task, so that no result depends on which job runs it."""
-    return [int(seed) for seed in rng.integers(2**63, size=number)]
-
-
-def power_table(
-    index: "pd.Index[Any]", found: Ints, draws: int, false_alarms: ArrayLike, levels: Floats
-) -> pd.DataFrame:
-    """Tabulate `found` of `draws`, with Clopper and Pearson's interval between two `levels`."""
-    missed = draws - found
-    columns = {
-        "power": found / draws,
-        "lower": np.where(found, betaincinv(np.maximum(found, 1), missed + 1, levels[0]), 0.0),
-        "upper": np.where(missed, betaincinv(found + 1, np.maximum(missed, 1), levels[1]), 1.0),
-        "false_alarms": false_alarms,
-        "draws": draws,
-    }
-    return pd.DataFrame(columns, index=index)
-
-
-def grid(**levels: Sequence[Any]) -> pd.MultiIndex:
-    """Index every combination of the settings, in the order given, for warning-free ``.loc``."""
-    codes = np.indices([len(values) for values in levels.values()]).reshape(len(levels), -1)
-    values = [pd.Index(level, tupleize_cols=False) for level in levels.values()]
-    return pd.MultiIndex(values, list(codes), names=list(levels))
 
 
 def length_needed(table: pd.DataFrame, power: float = ENOUGH_POWER) -> "pd.Series[float] | float":

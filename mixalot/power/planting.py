@@ -1,23 +1,16 @@
-"""Texts of known make-up, planted from real passages or from profiles, and works left out.
+"""Texts of known make-up, planted from real passages, from urns or from the model of style."""
 
-Lengths and shares count tokens, the occurrences of listed words.
-"""
-
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
 
-from mixalot.common.counts import Counts, as_tables
-from mixalot.common.works import Works
-from mixalot.core.arrays import Ints, log_domain
-from mixalot.core.limits import check_limit
+from mixalot.core.arrays import Floats, Ints, log_domain
+from mixalot.core.style.draws import moved, new_work
+from mixalot.core.style.terms import Style
 from mixalot.core.urn.source import Urn
-
-MAX_SOURCE_TOKENS = 999_999_999  # The most that NumPy samples without replacement.
 
 
 @dataclass(frozen=True)
@@ -27,68 +20,55 @@ class Scattered:
     urn: Urn
 
 
-# The counts of one real work, a row for each unit in reading order, or a profile.
-Source: TypeAlias = Ints | Urn | Scattered
+@dataclass(frozen=True, eq=False)
+class Drawn:
+    """A hand of the model of style. For each text it is drawn about `rates`, with `variances`."""
+
+    style: Style
+    rates: Floats
+    variances: Floats
+
+    def author(self, rng: np.random.Generator) -> Floats:
+        """Draw the hand's rates."""
+        return moved(self.style, self.rates, self.variances, rng)
 
 
-def held_out(
-    references: Mapping[Any, Counts], draws: int, rng: np.random.Generator
-) -> Iterator[tuple[list[Ints], dict[Any, pd.DataFrame]]]:
-    """Yield `draws` times a work of each hand to plant from, and the references without them.
-
-    A hand's works take turns in a random order, so that all are used about equally often.
-    """
-    hands = {hand: Works(table) for hand, table in as_tables(references, "references").items()}
-    turns = [take_turns(len(works), draws, rng) for works in hands.values()]
-    for chosen in zip(*turns, strict=True):
-        picks = list(zip(hands.items(), chosen, strict=True))
-        yield (
-            [works[i] for (_, works), i in picks],
-            {hand: works.without(i) for (hand, works), i in picks},
-        )
+# An array is one real work, with a row for each unit in reading order.
+Source: TypeAlias = Ints | Urn | Scattered | Drawn
 
 
 def take_turns(choices: int, draws: int, rng: np.random.Generator) -> Ints:
     """Draw from ``range(choices)`` in shuffled rounds, each choice once a round."""
-    rounds = np.tile(np.arange(choices), (-(-draws // choices), 1))
+    rounds = np.tile(np.arange(choices), (-(-draws // max(choices, 1)), 1))
     return rng.permuted(rounds, axis=1).ravel()[:draws]
+
+
+def holding(sources: Sequence[Source], tokens: int) -> Ints:
+    """Find the sources that can give a passage of `tokens` tokens."""
+    return np.flatnonzero([not isinstance(s, np.ndarray) or s.sum() >= tokens for s in sources])
 
 
 @log_domain
 def passage(
     source: Source, sizes: ArrayLike, rng: np.random.Generator, whole_rows: bool = False
 ) -> Ints:
-    """Draw consecutive units of `sizes` tokens from one source, a row each.
+    """Draw consecutive units of `sizes` tokens from a source that holds so many, a row each.
 
     A real passage starts at a random token and uses no token twice. Counts do not record the order
-    within a row, so the part of a row that a unit needs is a random sample of it. An urn draws
-    its rates once for the whole passage.
-
-    Units that split a row between them are more alike than real neighbours. With `whole_rows`,
-    each inner edge moves to the nearest end of a row, which can leave a unit empty.
-
-    Examples
-    --------
-    >>> work = np.array([[3, 0], [0, 3]])
-    >>> passage(work, [2, 4], np.random.default_rng(0))
-    array([[2, 0],
-           [1, 3]])
+    within a row, so the part of a row that a unit needs is a random sample of it. Units that split
+    a row between them are more alike than real neighbours. With `whole_rows`, each inner edge
+    moves to the nearest end of a row, which can leave a unit empty.
     """
     lengths = np.atleast_1d(np.asarray(sizes, dtype=np.int64))
+    if isinstance(source, Drawn):
+        return new_work(source.style, source.author(rng), lengths, rng)
     if isinstance(source, Scattered):
         return rng.multinomial(lengths, rng.dirichlet(source.urn.parameters, len(lengths)))
     if isinstance(source, Urn):
         rates = rng.dirichlet(source.parameters) if source.step else source.parameters
         return rng.multinomial(lengths, rates)
     row_ends = source.sum(axis=1).cumsum()
-    check_limit(row_ends[-1], MAX_SOURCE_TOKENS, "tokens in a work", "Plant from a profile.")
-    spare = row_ends[-1] - lengths.sum()
-    if spare < 0:
-        raise ValueError(
-            f"A passage of {lengths.sum():,} tokens cannot come from a work of {row_ends[-1]:,}. "
-            "Plant a shorter text, or plant from a profile."
-        )
-    edges = rng.integers(spare + 1) + np.r_[0, lengths.cumsum()]
+    edges = rng.integers(row_ends[-1] - lengths.sum() + 1) + np.r_[0, lengths.cumsum()]
     if whole_rows:
         ends = np.r_[0, row_ends].clip(edges[0], edges[-1])
         edges = ends[np.searchsorted((ends[:-1] + ends[1:]) / 2, edges)]
@@ -118,52 +98,28 @@ def mixture(
     return np.asarray(passage(first, part, rng)[0] + passage(second, tokens - part, rng)[0])
 
 
-def alternation(
-    sources: Sequence[Source], hands: ArrayLike, sizes: ArrayLike, rng: np.random.Generator
-) -> Ints:
-    """Plant units of `sizes` tokens, unit ``i`` by ``sources[hands[i]]``.
-
-    Each hand's units are one passage, which resumes where it broke off.
-    """
-    writers = np.asarray(hands)
-    lengths = np.broadcast_to(sizes, writers.shape)
-    parts = [passage(source, lengths[writers == i], rng) for i, source in enumerate(sources)]
-    units = np.empty((len(writers), parts[0].shape[1]), dtype=np.int64)
-    units[np.argsort(writers, kind="stable")] = np.concatenate(parts)
-    return units
-
-
 def splice(
-    first: Source,
-    second: Source,
-    cut: int,
-    sizes: ArrayLike,
-    rng: np.random.Generator,
-    share: float = 1,
+    first: Source, second: Source, cut: int, share: float, sizes: Ints, rng: np.random.Generator
 ) -> Ints:
-    """Plant units of about `sizes` tokens, the first `cut` by `first` and the rest by `second`.
+    """Plant units of about `sizes` tokens, where `second` writes a `share` of those after `cut`.
 
-    Real units are whole rows, so that they scatter as real ones do. With a `share` below one,
-    `first` goes on to the end and `second` replaces only that share of its later tokens.
+    Real units are whole rows, so that they scatter as real ones do.
     """
-    lengths = np.asarray(sizes)
+    if isinstance(first, Drawn) and isinstance(second, Drawn):
+        # One drift runs through the text. Two would make a seam even between hands that are alike.
+        shares = share * (np.arange(len(sizes)) >= cut)[:, None]
+        rates = (1 - shares) * first.author(rng) + shares * second.author(rng)
+        return new_work(first.style, rates, sizes, rng)
+    units = passage(first, sizes[:cut] if share == 1 else sizes, rng, whole_rows=True)
     if share == 0:
-        return passage(first, lengths, rng, whole_rows=True)
-    later = passage(second, lengths[cut:], rng, whole_rows=True)
-    if share == 1:
-        return np.concatenate([passage(first, lengths[:cut], rng, whole_rows=True), later])
-    units = passage(first, lengths, rng, whole_rows=True)
-    units[cut:] = rng.binomial(units[cut:], 1 - share) + rng.binomial(later, share)
-    return units
+        return units
+    later = passage(second, sizes[cut:], rng, whole_rows=True)
+    if share < 1:
+        later = rng.binomial(units[cut:], 1 - share) + rng.binomial(later, share)
+    return np.concatenate([units[:cut], later])
 
 
 def stretched(sizes: Ints, tokens: int) -> Ints:
     """Scale `sizes` to add up to `tokens`, by rounding their running total."""
     ends = np.rint(sizes.cumsum() * (tokens / sizes.sum()))
     return np.asarray(np.diff(ends, prepend=0), dtype=np.int64)
-
-
-def switching_hands(units: int, hands: int, rate: float, rng: np.random.Generator) -> Ints:
-    """Draw a hand for each unit: after a unit another hand takes over with probability `rate`."""
-    steps = rng.integers(1, hands, size=units) * (rng.random(units) < rate)
-    return np.asarray((rng.integers(hands) + steps.cumsum()) % hands)

@@ -1,68 +1,69 @@
 """The power of `verify` to reject another author's passages."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from mixalot.authorship.left_out import Author, Comparison, pooled
-from mixalot.common.arguments import Seed, probability
-from mixalot.common.counts import Counts, as_table
-from mixalot.common.loops import mapped
-from mixalot.common.works import Works
-from mixalot.core.arrays import Ints
-from mixalot.models.shares import tails
-from mixalot.power import detections
-from mixalot.power.hands import holding
-from mixalot.power.planting import passage, stretched, take_turns
+from mixalot.authorship.left_out import Author, pooled
+from mixalot.authorship.references import References
+from mixalot.authorship.verification import log_factor
+from mixalot.common.arguments import Seed, probability, rational, whole_number
+from mixalot.common.counts import Counts, Labels, as_table
+from mixalot.common.results import LN10
+from mixalot.common.works import Works, distinct
+from mixalot.core.arrays import Bools, Floats, Ints
+from mixalot.models.populations import Meeting, PopulationLike
+from mixalot.models.profiles import Profile
+from mixalot.power.hands import Cast, as_hands
+from mixalot.power.planting import holding, passage, stretched, take_turns
+from mixalot.power.runner import Trial, run, settings
 
-_BATCH = 250
+_BATCH = 500
 _MOST_UNITS = 8  # Of a passage; finer ones cost more and change little.
-_MOST_SOLO_WORKS = 20  # Each needs the whole test fitted again without it.
-
-
-class _Task(NamedTuple):
-    author: Author
-    sources: list[list[Ints]]  # For each length, the work that each draw comes from.
-    seed: int
+# False alarms come from this many of the author's works. Each fit leaves out an eighth at most.
+_SOLO_WORKS, _SOLO_FOLDS = 20, 8
 
 
 def verify_power(
     references: Counts,
-    outsiders: Counts,
+    outsiders: "Counts | Profile | None" = None,
     *,
     tokens: int | Iterable[int],
-    level: float = 0.05,
+    population: PopulationLike = None,
+    level: float | None = None,
+    threshold: float | None = None,
+    false_alarms: bool = True,
     draws: int = 200,
     confidence: float = 0.9,
     rng: Seed = None,
     progress: bool = True,
     n_jobs: int | None = None,
 ) -> pd.DataFrame:
-    """Count how often `verify` rejects real passages by other authors.
+    """Count how often `verify` rejects passages by other authors.
 
     Parameters
     ----------
     references : DataFrame or array
         The counts of the author's works, as for `verify`.
-    outsiders : DataFrame or array
-        The counts of works by others. The power is that against writers like these, on
-        texts that are divided into units as these are.
+    outsiders : DataFrame, array or Profile, optional
+        Works by others, to take passages from. By default each has a new author of the population.
     tokens : int or list of int
-        The length of the passages. Only works that are long enough are drawn from.
-    level : float
-        The p-value below which a passage is rejected.
-    draws, confidence, rng, progress, n_jobs
+        The length of the passages.
+    level : float, optional
+        The p-value below which a passage is rejected, 0.05 by default.
+    threshold : float, optional
+        Reject by the Bayes factor instead: where its log10 against the author is above this.
+    population, false_alarms, draws, confidence, rng, progress, n_jobs
         As for `blend_power`.
 
     Returns
     -------
     DataFrame
-        Indexed by ``tokens``: ``power``, ``lower``, ``upper``, ``draws``, and ``false_alarms``,
-        the rate at which passages of the author's own works are rejected, each work left out
-        (NaN if none is long enough, or if there are only two).
+        Indexed by ``tokens``, with the columns of `blend_power`. False alarms are passages of the
+        author's own works, left out, and are NaN if too few works would remain.
 
     Examples
     --------
@@ -70,60 +71,70 @@ def verify_power(
     >>> verify_power(works, [[95] * 5 + [5] * 5], tokens=200, rng=0)["power"].item()
     1.0
     """
-    known = as_table(references, "references")
-    table = as_table(outsiders, "outsiders").aligned(known.words, known.matrix.shape[1], known.name)
-    author, others = Author(list(Works.written(known))), list(Works.written(table))
-    lengths = detections.settings(tokens, "tokens", detections.length)
-    draws, levels = detections.checked_draws(draws, 2 * len(lengths)), tails(confidence)
-    level = probability(level, "level")
+    if threshold is None:
+        bound = probability(0.05 if level is None else level, "level")
+    elif level is None:
+        bound = float(rational(threshold, "threshold"))
+    else:
+        raise ValueError("level is for the p-value, and threshold for the Bayes factor. Pass one.")
+    given = {"references": references} | ({} if outsiders is None else {"outsiders": outsiders})
+    if isinstance(references, Profile):
+        raise TypeError("verify learns from works, so references must be counts, not a profile.")
+    cast = Cast.of(*as_hands(given, None, 1, "{}"), None, population)
+    tables = [hand.given for hand in cast.hands if isinstance(hand.given, Works)]
+    own, fewest = distinct(tables[0]), 2 if threshold is None else 1
+    if len(own) < fewest:
+        raise ValueError("references needs two works for a p-value. Add some, or pass threshold=.")
+    others = cast.hands[1].sources if len(cast.hands) > 1 else [cast.stranger]
+    lengths, rng = settings(tokens, "tokens", whole_number), np.random.default_rng(rng)
     if not len(holding(others, max(lengths))):
         raise ValueError(f"No work in outsiders has {max(lengths):,} tokens. Lower tokens.")
-
-    row = np.median(np.concatenate([work.sum(axis=1) for work in others]))
-    even = [np.ones(int(np.clip(n // row, 1, _MOST_UNITS)), dtype=np.int64) for n in lengths]
-    shapes = [stretched(sizes, n) for sizes, n in zip(even, lengths, strict=True)]
-    detections.check_planted_cells(min(draws, _BATCH) * sum(map(len, shapes)), others[0].shape[1])
-
-    generator = np.random.default_rng(rng)
-    long_enough = [holding(others, n) for n in lengths]
-    chosen = [works[take_turns(len(works), draws, generator)] for works in long_enough]
-    plans = [
-        (author, [[others[i] for i in works[start : start + _BATCH]] for works in chosen])
-        for start in range(0, draws, _BATCH)
-    ]
-    n_planted, own = len(plans), author.works
     # The longest work is always tried, since it can give a passage at the most lengths.
-    tried = np.argsort([-work.sum() for work in own], kind="stable")
-    if len(own) > _MOST_SOLO_WORKS:
-        tried = np.append(
-            tried[0], generator.choice(tried[1:], _MOST_SOLO_WORKS - 1, replace=False)
-        )
-    each = min(-(-draws // len(tried)), _BATCH)
-    for i in tried if len(own) > 2 else []:
-        rest = Author([*own[:i], *own[i + 1 :]])
-        plans.append((rest, [[own[i]] * each if own[i].sum() >= n else [] for n in lengths]))
-    seeds = detections.seeds(len(plans), generator)
-    tasks = [_Task(*plan, seed) for plan, seed in zip(plans, seeds, strict=True)]
-    found = np.array(mapped(partial(_reject, shapes, level), tasks, "Planting", progress, n_jobs))
-    solo = np.sum([list(map(len, task.sources)) for task in tasks[n_planted:]], axis=0)
-    false_alarms = found[n_planted:].sum(axis=0) / np.where(solo, solo, np.nan)
-    index = pd.Index(lengths, name="tokens")
-    return detections.power_table(index, found[:n_planted].sum(axis=0), draws, false_alarms, levels)
+    longest, size = own.totals.sum(axis=1).argmax(), max(len(own) // _SOLO_FOLDS, 1)
+    tried = np.r_[longest, rng.permutation(np.delete(np.arange(len(own)), longest))].tolist()
+    tried = tried[: max(_SOLO_WORKS // size, 1) * size] if len(own) > fewest else []
+    solos = [(tuple(tried[i - i % size :][:size]), own[work]) for i, work in enumerate(tried)]
+    row = np.median(tables[-1].table.tokens)
+
+    def deal(rng: np.random.Generator, draws: int, solo: bool, n: int) -> list[Trial]:
+        sizes = stretched(np.ones(int(np.clip(n // row, 1, _MOST_UNITS)), dtype=np.int64), n)
+        stock = solos if solo else [((), work) for work in others]
+        able = holding([work for _, work in stock], n)
+        chosen = [stock[i] for i in able[take_turns(len(able), draws, rng)]]
+        return [(left_out, partial(passage, work, sizes)) for left_out, work in chosen]
+
+    test = partial(_rejected, own, cast.words, population, threshold is None, bound)
+    grid, batch = {"tokens": lengths}, (_BATCH, _MOST_UNITS * len(cast.words))
+    return run(grid, deal, test, batch, false_alarms, draws, confidence, rng, progress, n_jobs)
 
 
-def _reject(shapes: list[Ints], level: float, task: _Task) -> Ints:
-    """Count the passages rejected for each shape, the sizes of their units."""
-    rng = np.random.default_rng(task.seed)
-    texts = {
-        i: np.array([passage(work, sizes, rng) for work in works])
-        for i, (sizes, works) in enumerate(zip(shapes, task.sources, strict=True))
-        if works
-    }
-    found: dict[int, list[Comparison]] = {i: [] for i in texts}
-    for fold in task.author.folds() if texts else []:
-        for i, planted in texts.items():
-            found[i] += task.author.compare(fold, planted, shapes[i])
-    rejected = np.zeros(len(shapes), dtype=np.int64)
-    for i, comparisons in found.items():
-        rejected[i] = (pooled(comparisons).pvalues() < level).sum()
-    return rejected
+def against_author(texts: Counts, references: Counts, population: PopulationLike) -> Floats:
+    """The log10 Bayes factor that `verify` gives against the author, for each of `texts`."""
+    table = as_table(texts, "the texts")
+    known = References.from_tables({0: as_table(references, "references")}, population, table)
+    return -np.array([log_factor(known, text) for text in known.align(table).values]) / LN10
+
+
+def _rejected(
+    own: Works,
+    words: Labels,
+    population: PopulationLike,
+    by_pvalue: bool,
+    bound: float,
+    left_out: tuple[int, ...],
+    texts: list[Ints],
+) -> Bools:
+    rest = own.only(~np.isin(np.arange(len(own)), left_out))
+    if not by_pvalue:
+        totals = pd.DataFrame([text.sum(axis=0) for text in texts], columns=words)
+        return against_author(totals, rest.without(None), population) > bound
+    author = Author(list(rest), Meeting.of(population, rest.table).prior)
+    folds, by_shape = list(author.folds()), defaultdict(list)
+    for i, text in enumerate(texts):
+        by_shape[tuple(text.sum(axis=1))].append(i)
+    pvalues = np.empty(len(texts))
+    for sizes, rows in by_shape.items():
+        planted = np.array([texts[i] for i in rows])
+        found = [each for fold in folds for each in author.compare(fold, planted, np.array(sizes))]
+        pvalues[rows] = pooled(found).pvalues()
+    return pvalues < bound

@@ -5,9 +5,10 @@ import pytest
 import mixalot as mx
 from mixalot.authorship.references import MAX_HANDS
 from mixalot.core.limits import LimitError
-from mixalot.power.planting import held_out, mixture
+from mixalot.power.planting import mixture
 from tests.authorship.authors import WORDS, Authors
 from tests.checks import AWKWARD, assert_presentable
+from tests.planted import held_out
 
 pytestmark = pytest.mark.usefixtures("strict_floats")
 LISTS = ["mosteller-wallace", "stop-words", "most-frequent"]
