@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -82,8 +83,8 @@ def blend_power(
 
     Examples
     --------
-    >>> hands = {"A": Profile.fixed([90, 10]), "B": Profile.fixed([10, 90])}
-    >>> blend_power(hands, share=0.5, tokens=200, draws=20, rng=0)["power"].item()
+    >>> hands = {"A": Profile.fixed([90, 10] * 20), "B": Profile.fixed([10, 90] * 20)}
+    >>> blend_power(hands, share=0.5, tokens=1000, draws=20, rng=0)["power"].item()
     1.0
     """
     styled, rng = not one_of(model, "model", ("calibrated", *MODELS)), np.random.default_rng(rng)
@@ -107,9 +108,11 @@ def blend_power(
         raise ValueError("A profile has no length of its own. Pass tokens=, or a text to plant in.")
     if tokens is None:
         works = hands[0].sources if carrier is None else [carrier]
-        tokens = int(np.median([np.sum(work) for work in works]))  # type: ignore[arg-type]
-    shares = settings(share, "share", probability)
-    grid = {"share": shares, "tokens": settings(tokens, "tokens", whole_number)}
+        tokens = int(np.median([np.asarray(work).sum() for work in works]))
+    shares, lengths = (
+        settings(share, "share", probability),
+        settings(tokens, "tokens", whole_number),
+    )
     for hand in hands:
         hand.check_works(model)
 
@@ -146,6 +149,7 @@ def blend_power(
         return [((i, j), partial(mixture, guests[j], hosts[i], w, n)) for i, j in chosen]
 
     test = partial(_detected, hands, words, model, population, thresholds)
+    grid: dict[str, list[Any]] = {"share": shares, "tokens": lengths}
     batch = _BATCH, len(words)
     return run(grid, deal, test, batch, false_alarms, draws, confidence, rng, progress, n_jobs)
 

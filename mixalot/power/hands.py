@@ -105,10 +105,11 @@ class Cast(NamedTuple):
         totals = np.ceil(profiles.sum(axis=0) + sum(table.values.sum(axis=0) for table in tables))
         name = tables[0].name if tables else "references"
         lead = Table(name, totals[None], pd.RangeIndex(1), checked_words(words, name))
-        meeting = Meeting.of(population, lead)
+        # A population keeps a word that no one here uses, since its other authors do.
+        meeting = Meeting.of(population, lead, totals.clip(min=population is not None))
         if len(columns := meeting.columns) < 2:
             raise ValueError("Only one word occurs, so no rate can differ. Count more words.")
-        words = words if len(columns) == len(words) else meeting.words
+        words = words if len(columns) == len(words) else words[columns]
 
         def shared(table: Table) -> Table:
             return replace(table, matrix=table.values[:, columns], words=checked_words(words, name))
@@ -134,4 +135,4 @@ class Cast(NamedTuple):
     @property
     def stranger(self) -> Drawn:
         """Any other author. A style centred on a known one is itself an author away from them."""
-        return Drawn(self.style, self.style.rates, self.style.author * (1 + self.style.foreign))
+        return Drawn(self.style, self.style.rates, self.style.author * (2 - self.style.anchored))

@@ -71,7 +71,7 @@ def run(
             by_key[key].append((plant, (seed, row, draw + 1)))
     tasks = [(key, ts[i : i + most]) for key, ts in by_key.items() for i in range(0, len(ts), most)]
     outcomes = np.concatenate(mapped(partial(_tested, test), tasks, "Planting", progress, n_jobs))
-    rows = [row for _, trials in tasks for _, (_, row, _) in trials]
+    rows = np.array([row for _, trials in tasks for _, (_, row, _) in trials])
     tallies = pd.DataFrame(outcomes).groupby(rows).sum().reindex(range(len(planted) + len(lengths)))
     found = tallies[0].to_numpy()[: len(planted)]
     missed = draws - found

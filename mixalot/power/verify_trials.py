@@ -112,7 +112,7 @@ def against_author(texts: Counts, references: Counts, population: PopulationLike
     """The log10 Bayes factor that `verify` gives against the author, for each of `texts`."""
     table = as_table(texts, "the texts")
     known = References.from_tables({0: as_table(references, "references")}, population, table)
-    return -np.array([log_factor(known, text) for text in known.align(table).values]) / LN10
+    return np.array([-log_factor(known, text) / LN10 for text in known.align(table).values])
 
 
 def _rejected(
@@ -128,7 +128,8 @@ def _rejected(
     if not by_pvalue:
         totals = pd.DataFrame([text.sum(axis=0) for text in texts], columns=words)
         return against_author(totals, rest.without(None), population) > bound
-    author = Author(list(rest), Meeting.of(population, rest.table).prior)
+    prior = Meeting.of(population, rest.table, rest.totals.sum(axis=0).clip(min=1)).prior
+    author = Author(list(rest), prior)
     folds, by_shape = list(author.folds()), defaultdict(list)
     for i, text in enumerate(texts):
         by_shape[tuple(text.sum(axis=1))].append(i)

@@ -1,10 +1,10 @@
 import numpy as np
 import pandas as pd
 import pytest
-from mixalot.authorship.offsets import Scores
 from scipy import stats
 
 import mixalot as mx
+from mixalot.authorship.offsets import Scores
 from mixalot.authorship.tracing import MAX_TRACE_CELLS
 from mixalot.core.limits import LimitError
 from mixalot.core.sums.chains import Switching
