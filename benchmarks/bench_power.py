@@ -34,7 +34,7 @@ def profiles(hands):
 
 def cuts(counts, hands, number, model, rng):
     def divided(units):
-        return mx.segment(units.reset_index(drop=True), **model).n_segments[1] < 0.5
+        return mx.segment(units.reset_index(drop=True), **model).n_segments[1] < 1 / 11
 
     real = []
     for _ in range(DRAWS):

@@ -18,9 +18,9 @@ from mixalot.models.populations import Population, PopulationLike, shipped
 from mixalot.models.segmentation import is_independent, segment
 from mixalot.power.hands import Cast, Hand, Hands, as_hands
 from mixalot.power.planting import Scattered, Source, holding, splice, stretched, take_turns
-from mixalot.power.runner import DECISIVE, Trial, run, settings
+from mixalot.power.runner import DECISIVE, TEN_TO_ONE, Trial, run, settings
 
-_BATCH = 10
+_BATCH, _UNLIKELY = 10, 1 / (1 + 10**TEN_TO_ONE)
 
 
 def segment_power(
@@ -61,8 +61,8 @@ def segment_power(
     alpha, max_segments, model
         As for `segment`.
     threshold : float, optional
-        The ``log10_gain`` that a detection must exceed. Without it, the default model must find
-        several segments likelier than one, and the independent model must gain 2.
+        The ``log10_gain`` that a detection must exceed. Without it, the default model must give
+        ten to one against a single segment, and the independent model must gain 2.
     population, false_alarms, draws, confidence, rng, progress, n_jobs
         As for `blend_power`.
 
@@ -185,7 +185,7 @@ def _detected(
     outcomes = np.zeros((len(texts), 2), dtype=bool)
     for i, units in enumerate(texts):
         found = segment(pd.DataFrame(units, columns=words, copy=False), **options, progress=False)
-        if found.n_segments[1] < 0.5 if threshold is None else found.log10_gain > threshold:
+        if found.n_segments[1] < _UNLIKELY if threshold is None else found.log10_gain > threshold:
             start, stop = sorted([cut, int(found.boundaries(2).argmax()) + 1])
             outcomes[i] = True, units[start:stop].any(axis=1).sum() <= 1
     return outcomes

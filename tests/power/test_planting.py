@@ -10,8 +10,11 @@ from hypothesis.extra.numpy import arrays
 from scipy import stats
 
 from mixalot.common.counts import as_table
+from mixalot.common.works import Works
+from mixalot.core.style.terms import Style
 from mixalot.core.urn.source import Urn
 from mixalot.power import planting
+from tests.planted import held_out, switching_hands
 
 ONLY_FIRST, ONLY_SECOND = np.array([[500, 0]]), np.array([[0, 500]])
 
@@ -52,11 +55,6 @@ def test_passages_are_distributed_as_slices_of_every_order_of_the_rows(rng):
     assert stats.chisquare([seen[key] for key in expected], wanted).pvalue > 0.001
 
 
-def test_a_passage_longer_than_its_work_is_refused(rng):
-    with pytest.raises(ValueError, match="501 tokens cannot come from a work of 500"):
-        planting.passage(ONLY_FIRST, 501, rng)
-
-
 @pytest.mark.parametrize(
     ("step", "law"), [(0, stats.binom(40, 0.25)), (1, stats.betabinom(40, 1, 3))]
 )
@@ -72,34 +70,32 @@ def test_a_mixture_holds_its_share(rng, share):
     assert text.tolist() == [100 * share, 100 - 100 * share]
 
 
-def test_units_come_from_the_hands_named(rng):
-    units = planting.alternation([ONLY_FIRST, ONLY_SECOND], [1, 0, 1], [1, 2, 3], rng)
-    assert units.tolist() == [[0, 1], [2, 0], [0, 3]]
-    spliced = planting.splice(Urn((1, 0), 0), Urn((0, 1), 0), 2, [1, 2, 3], rng)
-    assert spliced.tolist() == [[1, 0], [2, 0], [0, 3]]
-
-
 def test_spliced_units_share_no_row(rng):
     work = 10 * np.eye(40, dtype=np.int64)  # Each row has a word of its own.
-    units = planting.splice(work[:20], work[20:], 3, [13, 13, 13, 26, 26], rng)
+    units = planting.splice(work[:20], work[20:], 3, 1, np.array([13, 13, 13, 26, 26]), rng)
     assert (np.count_nonzero(units, axis=0) <= 1).all()
     assert (units[:3, :20].sum(), units[3:, 20:].sum(), units.sum()) == (39, 52, 91)
     assert np.abs(units.sum(axis=1) - [13, 13, 13, 26, 26]).max() <= 10
 
 
-def test_a_partial_splice_moves_the_rates_part_of_the_way(rng):
-    units = planting.splice(Urn((1, 0), 0), Urn((0, 1), 0), 1, [10**6] * 2, rng, share=0.25)
-    assert (units / 10**6).ravel() == pytest.approx([1, 0, 0.75, 0.25], abs=0.002)
+@pytest.mark.parametrize("share", [0, 0.25, 1])
+@pytest.mark.parametrize("drawn", [False, True])
+def test_a_splice_moves_the_rates_by_its_share(rng, share, drawn):
+    style = Style.generic(np.full(2, 0.5))
+    hands = [planting.Drawn(style, rates, np.zeros(2)) for rates in np.eye(2)]
+    hands = hands if drawn else [Urn((1, 0), 0), Urn((0, 1), 0)]
+    units = np.mean([planting.splice(*hands, 1, share, np.full(2, 999), rng) for _ in range(99)], 0)
+    assert (units / 999).ravel() == pytest.approx([1, 0, 1 - share, share], abs=0.01)
 
 
 def test_hands_switch_at_the_rate_given(rng):
-    hands = planting.switching_hands(20_000, 3, 0.1, rng)
+    hands = switching_hands(20_000, 3, 0.1, rng)
     assert set(hands) == {0, 1, 2}
     assert (np.diff(hands) != 0).mean() == pytest.approx(0.1, abs=0.01)
 
 
 def test_a_work_is_left_out_with_all_its_rows(references):
-    works = planting.Works(as_table(references, "references"))
+    works = Works(as_table(references, "references"))
     assert works.names.tolist() == ["b", "a", "c"]
     assert [work.tolist() for work in works] == [[[1, 0], [4, 1]], [[2, 0]], [[8, 0]]]
     pd.testing.assert_frame_equal(works.without(0), references.iloc[[1, 3]])
@@ -107,7 +103,7 @@ def test_a_work_is_left_out_with_all_its_rows(references):
 
 def test_held_out_works_take_turns_and_are_absent_from_the_references(references, rng):
     used = Counter()
-    for (work, _), rest in planting.held_out({"A": references, "B": references}, 6, rng):
+    for (work, _), rest in held_out({"A": references, "B": references}, 6, rng):
         assert (work.sum(axis=0) + rest["A"].sum() == references.sum()).all()
         used[work.sum()] += 1
     assert used == {6: 2, 2: 2, 8: 2}

@@ -10,6 +10,7 @@ from tests.checks import AWKWARD, assert_presentable
 
 RISING, FALLING = [10, 20, 30, 40], [40, 30, 20, 10]
 PROFILES = {"A": mx.Profile.fixed(RISING), "B": mx.Profile.fixed(FALLING)}
+NOVELS = {"population": "english-novels"}
 
 
 def works(weights, number=5, units=4, tokens=100, seed=0):
@@ -21,9 +22,11 @@ def works(weights, number=5, units=4, tokens=100, seed=0):
 HANDS = {"A": works(RISING), "B": works(FALLING, seed=1)}
 FINE = {"A": works(RISING, units=40, tokens=10), "B": works(FALLING, units=40, tokens=10, seed=1)}
 STUDIES = {
-    "blend": lambda **options: mx.blend_power(HANDS, share=[0.1, 0.3], draws=30, **options),
+    "blend": lambda **options: mx.blend_power(
+        HANDS, share=[0.1, 0.3], model="fixed", draws=30, **options
+    ),
     "segment": lambda **options: mx.segment_power(
-        [20] * 6, FINE, contrast=[0.5, 1], draws=30, **options
+        [20] * 6, FINE, contrast=[0.5, 1], model="independent", draws=30, **options
     ),
     "verify": lambda **options: mx.verify_power(
         *HANDS.values(), tokens=[9, 20], draws=30, **options
@@ -47,7 +50,9 @@ def test_blend_power_matches_an_enumeration_of_every_text():
     detected = np.array([gain(heads) > 0.3 for heads in range(21)])
     planted = np.convolve(stats.binom.pmf(range(15), 14, 0.2), stats.binom.pmf(range(7), 6, 0.9))
     hands = {"host": mx.Profile.fixed([2, 8], 0), "guest": mx.Profile.fixed([9, 1], 0)}
-    row = mx.blend_power(hands, share=0.3, tokens=20, threshold=0.3, draws=4000, rng=0).iloc[0]
+    row = mx.blend_power(
+        hands, share=0.3, tokens=20, model="fixed", threshold=0.3, draws=4000, rng=0
+    ).iloc[0]
     assert_close_to(row, "power", planted @ detected)
     assert_close_to(row, "false_alarms", stats.binom.pmf(range(21), 20, 0.2) @ detected)
 
@@ -87,11 +92,14 @@ def test_the_error_bars_are_clopper_and_pearsons(study, strict_floats):
 
 
 @pytest.mark.parametrize("study", STUDIES)
-def test_any_number_of_jobs_gives_the_same_table(study):
-    pd.testing.assert_frame_equal(STUDIES[study](rng=3, n_jobs=2), STUDIES[study](rng=3))
+@pytest.mark.parametrize("backend", ["loky", "multiprocessing"])
+def test_any_number_of_jobs_gives_the_same_table(study, backend):
+    with joblib.parallel_config(backend=backend):
+        table = STUDIES[study](rng=3, n_jobs=2)
+    pd.testing.assert_frame_equal(table, STUDIES[study](rng=3))
 
 
-@pytest.mark.parametrize("study", ["blend", "segment"])
+@pytest.mark.parametrize("study", STUDIES)
 def test_skipping_the_false_alarms_leaves_the_power_as_it_is(study):
     expected = STUDIES[study](rng=3).assign(false_alarms=np.nan)
     pd.testing.assert_frame_equal(STUDIES[study](rng=3, false_alarms=False), expected)
@@ -115,8 +123,8 @@ def test_a_dask_cluster_gives_the_same_table():
     pd.testing.assert_frame_equal(table, STUDIES["blend"](rng=3))
 
 
-@pytest.mark.parametrize("model", ["fixed", "hierarchical", "calibrated"])
-def test_an_even_blend_of_distinct_hands_is_found_under_every_model(model):
+@pytest.mark.parametrize("model", ["fixed", "hierarchical"])
+def test_an_even_blend_of_distinct_hands_is_found_under_the_papers_models(model):
     row = mx.blend_power(HANDS, share=0.5, model=model, draws=20, rng=0).loc[0.5, 400]
     assert row["power"] == 1
     assert row["false_alarms"] <= 0.25
@@ -125,13 +133,15 @@ def test_an_even_blend_of_distinct_hands_is_found_under_every_model(model):
 def test_a_planted_work_is_absent_from_the_profile_that_scores_it():
     # Only the first work has the third word. With it left out, the guest explains that word better.
     hands = {"host": [[50, 0, 50], [100, 0, 0]], "guest": mx.Profile.fixed([0, 50, 50])}
-    table = mx.blend_power(hands, share=0, threshold=10, draws=20, rng=0)
+    table = mx.blend_power(hands, share=0, model="fixed", threshold=10, draws=20, rng=0)
     assert table["false_alarms"].item() == 0.5
 
 
 def test_a_hand_is_planted_in_a_given_text_of_any_length():
     text = works(RISING, number=1, units=8, seed=2)[list("dcba")]
-    table = mx.blend_power(HANDS, text=text, share=[0, 0.4], threshold=1, draws=20, rng=0)
+    table = mx.blend_power(
+        HANDS, text=text, share=[0, 0.4], model="fixed", threshold=1, draws=20, rng=0
+    )
     assert table["power"].to_dict() == {(0, 800): 0, (0.4, 800): 1}
     assert table["false_alarms"].isna().all()
 
@@ -208,17 +218,38 @@ def test_power_curves_draw_a_line_for_each_other_setting(x):
 @pytest.mark.parametrize(
     ("call", "error", "message"),
     [
-        (lambda: mx.blend_power({"A": HANDS["A"]}), ValueError, "two hands"),
+        (lambda: mx.blend_power({"A": HANDS["A"]}, model="fixed"), ValueError, "two hands"),
+        (lambda: mx.blend_power(HANDS, model="fixed", **NOVELS), ValueError, "no use for a pop"),
+        (lambda: mx.blend_power(HANDS, **NOVELS), ValueError, "shares too few words"),
+        (
+            lambda: mx.blend_power({"A": mx.Profile.dirichlet(1)} | {"B": HANDS["B"]}),
+            ValueError,
+            "no rates",
+        ),
+        (lambda: mx.segment_power([9, 9]), ValueError, "Lengths alone"),
+        (lambda: mx.segment_power([9, 9], PROFILES, alpha=1), ValueError, "alpha belongs"),
+        (
+            lambda: mx.segment_power([9, 9], FINE, model="independent", **NOVELS),
+            ValueError,
+            "population belongs",
+        ),
+        (
+            lambda: mx.verify_power(HANDS["A"], tokens=9, level=0.1, threshold=1),
+            ValueError,
+            "Pass one",
+        ),
+        (lambda: mx.verify_power([RISING], tokens=9), ValueError, "two works"),
+        (lambda: mx.verify_power([[5, 0], [7, 0]], tokens=9), ValueError, "Only one word"),
+        (lambda: mx.verify_power(PROFILES["A"], tokens=9), TypeError, "must be counts"),
         (lambda: mx.blend_power(HANDS | {"C": HANDS["A"]}), ValueError, "has 3 hands"),
         (lambda: mx.blend_power(HANDS, share=20), ValueError, "from 0 to 1"),
         (lambda: mx.blend_power(HANDS, share=[]), ValueError, "share is empty"),
-        (lambda: mx.blend_power(HANDS, tokens=401), ValueError, "No work of 'A' has the 401"),
+        (lambda: mx.blend_power(HANDS, tokens=600), ValueError, "No work of 'A' has the 480"),
         (lambda: mx.blend_power(HANDS, text=HANDS["A"]), ValueError, "holds 5 works"),
         (lambda: mx.blend_power(HANDS, text=RISING, tokens=200), ValueError, "text does not have"),
         (lambda: mx.blend_power(HANDS | {"B": [FALLING]}), ValueError, "too few works"),
         (lambda: mx.blend_power(HANDS, draws=10**7), LimitError, "planted texts"),
         (lambda: mx.blend_power(PROFILES), ValueError, "Pass tokens="),
-        (lambda: mx.blend_power(PROFILES, tokens=9, model="calibrated"), TypeError, "takes counts"),
         (lambda: mx.ceiling(PROFILES), TypeError, "no works to score"),
         (lambda: mx.segment_power([100], HANDS), ValueError, "two or more units"),
         (lambda: mx.segment_power([9, 9], HANDS, after=2), ValueError, "other than the last"),
