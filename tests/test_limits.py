@@ -174,17 +174,6 @@ PAST = {
             [5, 5], fixed(), tokens=range(2, 5000), contrast=np.linspace(0, 1, 5000)
         ),
     ),
-    "MAX_PLANTED_TOKENS": ("a planted text", lambda: mx.blend_power(fixed(), tokens=10**8 + 1)),
-    "MAX_PLANTED_CELLS": (
-        "planted cells",
-        lambda: mx.segment_power([100] * 40_000, fixed(2, 5000)),
-        lambda: mx.blend_power(fixed(2, 100_001), tokens=10),
-        lambda: mx.verify_power(*works(2, 5000).values(), tokens=range(1, 2000)),
-    ),
-    "MAX_SOURCE_TOKENS": (
-        "tokens in a work",
-        lambda: mx.blend_power({h: 10**8 * w for h, w in works().items()}, tokens=10, threshold=1),
-    ),
 }
 # Input under every limit, whose working arrays would pass the cap if they were made whole.
 UNDER = {

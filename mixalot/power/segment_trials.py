@@ -1,7 +1,6 @@
 """The power to see a cut, where one source gives way to another."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 from itertools import permutations
 from typing import Any
@@ -17,7 +16,7 @@ from mixalot.core.urn.source import Urn
 from mixalot.models.populations import Population, PopulationLike, shipped
 from mixalot.models.segmentation import is_independent, segment
 from mixalot.power.hands import Cast, Hand, Hands, as_hands
-from mixalot.power.planting import Scattered, Source, holding, splice, stretched, take_turns
+from mixalot.power.planting import Drawn, Scattered, Source, holding, splice, stretched, take_turns
 from mixalot.power.runner import DECISIVE, TEN_TO_ONE, Trial, run, settings
 
 _BATCH, _UNLIKELY = 10, 1 / (1 + 10**TEN_TO_ONE)
@@ -81,26 +80,23 @@ def segment_power(
     independent = is_independent(model, alpha, None if references is None else population)
     table = as_table(units, "units")
     text = table if np.ndim(units) == 2 else None  # type: ignore[arg-type]
-    if references is not None or text:
-        hands, words = as_hands(
-            {} if references is None else references,
-            text,
-            2 * independent * (references is not None),
-        )
-    elif isinstance(
-        known := shipped(population) if isinstance(population, str) else population, Population
-    ):
-        hands, words = [], pd.Index(known.words, tupleize_cols=False)
+    population = shipped(population) if isinstance(population, str) else population
+    if references is not None:
+        hands, words = as_hands(references, text, fewest=2 if independent else 0)
+    elif text:
+        hands, words = [], text.columns
+    elif isinstance(population, Population):
+        hands, words = [], pd.Index(population.words, tupleize_cols=False)
     else:
         raise ValueError("Lengths alone name no words. Pass counts, references or a Population.")
     strangers: list[Source] = []
     if not (independent and hands):
         hands, words, text, style = cast = Cast.of(hands, words, text, population)
-        # Two new hands differ as the works of two authors do.
-        new = (
-            cast.stranger if hands else replace(cast.stranger, variances=style.author + style.work)
+        # Two new hands differ as much as the model expects the hands of one text to.
+        apart = (style.author + style.work) * np.exp(style.calibration.contrast)
+        strangers = [cast.stranger if hands else Drawn(style, style.rates, apart)] * (
+            2 - len(hands)
         )
-        strangers = [new] * (2 - len(hands))
     sizes, labels = (text.tokens, text.rows) if text else (table.values[0], table.columns)
     if not text and not isinstance(units, pd.Series):
         labels = pd.RangeIndex(1, len(sizes) + 1)

@@ -23,7 +23,7 @@ from mixalot.power.runner import Trial, run, settings
 
 _BATCH = 500
 _MOST_UNITS = 8  # Of a passage; finer ones cost more and change little.
-# False alarms come from this many of the author's works. Each fit leaves out an eighth at most.
+# False alarms come from this many of the author's works. Each fit leaves out about an eighth.
 _SOLO_WORKS, _SOLO_FOLDS = 20, 8
 
 
@@ -90,7 +90,7 @@ def verify_power(
     if not len(holding(others, max(lengths))):
         raise ValueError(f"No work in outsiders has {max(lengths):,} tokens. Lower tokens.")
     # The longest work is always tried, since it can give a passage at the most lengths.
-    longest, size = own.totals.sum(axis=1).argmax(), max(len(own) // _SOLO_FOLDS, 1)
+    longest, size = own.totals.sum(axis=1).argmax(), -(-len(own) // _SOLO_FOLDS)
     tried = np.r_[longest, rng.permutation(np.delete(np.arange(len(own)), longest))].tolist()
     tried = tried[: max(_SOLO_WORKS // size, 1) * size] if len(own) > fewest else []
     solos = [(tuple(tried[i - i % size :][:size]), own[work]) for i, work in enumerate(tried)]
