@@ -1,5 +1,6 @@
 """Where each row of a table of counts lies in its text, carried in the table's ``attrs``."""
 
+from collections.abc import Mapping
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -74,6 +75,58 @@ class Places(str):
             return None
         frame = pd.DataFrame(found, rows, list(Place._fields), dtype=object)
         return frame.astype(dict.fromkeys(Place._fields[:3], np.int64))
+
+
+def with_places(runs: pd.DataFrame, places: pd.DataFrame | None, starts: Any) -> pd.DataFrame:
+    """Add the ``first_word``, counted from 1, and ``opening`` of runs that begin at `starts`."""
+    if places is None:
+        return runs
+    first = places.iloc[starts]
+    return runs.assign(first_word=first["word"].to_numpy() + 1, opening=first["opening"].to_numpy())
+
+
+def located(places: pd.DataFrame | None, row: int) -> str:
+    """Say where a row begins, as in ``, at word 1,001, "It was the…"``; nothing if not known."""
+    if places is None:
+        return ""
+    word, opening = places["word"].iloc[row], places["opening"].iloc[row]
+    # A row that was counted as a text of its own has no position but its label.
+    return f", at word {word + 1:,}" * bool(word) + f', "{opening}…"' * bool(opening)
+
+
+def passages_of(
+    texts: Any, rows: "pd.Index[Any]", places: pd.DataFrame | None
+) -> list[tuple[str, str]]:
+    """Find each row's own text in the `texts` that were counted, and what lies just before it."""
+    if places is None:
+        raise ValueError(
+            "These units do not know their places in the text. Pass rows as mixalot.count made "
+            "them: selected, but not added up, relabelled or read from a file."
+        )
+    if isinstance(texts, Mapping | pd.Series):
+        bodies = {_levels(label): body for label, body in texts.items()}
+    else:
+        bodies = {(): texts}
+    found: list[tuple[str, str]] = []
+    last, end = None, 0
+    for label, (word, start, stop, opening) in zip(rows, places.to_numpy().tolist(), strict=True):
+        keys = [key for key in (_levels(label), _levels(label)[:-1]) if key in bodies]
+        body: Any = bodies[(keys or list(bodies))[0]] if keys or len(bodies) == 1 else ""
+        body = body if isinstance(body, str | list) else list(body)
+        if stop > len(body) or Place.within(body, word, start, stop).opening != opening:
+            raise ValueError(
+                f"Unit {label!r}, which opens {opening!r}, is not where it was counted. Pass the "
+                "very text that mixalot.count was given, or its texts selected as the units were."
+            )
+        # Between neighbours lies a heading or a space. Units that were left out stay out.
+        source = (keys[:1], _levels(label)[-1])
+        follows = word > 0 and last == (source[0], source[1] - 1)
+        if isinstance(body, str):
+            found.append((body[end:start] if follows else "\n\n" * bool(found), body[start:stop]))
+        else:
+            found.append((" " if follows else "\n\n", " ".join(map(str, body[start:stop]))))
+        last, end = source, stop
+    return found
 
 
 def _levels(label: Any) -> tuple[Any, ...]:
