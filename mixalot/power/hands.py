@@ -135,4 +135,6 @@ class Cast(NamedTuple):
     @property
     def stranger(self) -> Drawn:
         """Any other author. A style centred on a known one is itself an author away from them."""
-        return Drawn(self.style, self.style.rates, self.style.author * (2 - self.style.anchored))
+        style = self.style
+        amount = np.exp(style.calibration.stranger) * (1 if style.anchored else 2)
+        return Drawn(style, style.rates, amount * style.author)

@@ -33,7 +33,7 @@ def between(scores):
 @POPULATIONS
 def test_blend_power_counts_the_odds_of_attribute_against_the_host(population):
     host, guest, options = hand(0), hand(1), {"population": population}
-    # The guest's first work is too long to be matched by any other, so it is always the one planted.
+    # The guest's first work is the only one that is long enough to be planted.
     guest = guest.drop([(work, 3) for work in (1, 2, 3)])
     text, rest = whole(guest)[0]
     found = [mx.attribute(text, {0: own, 1: rest}, **options) for _, own in whole(host)]

@@ -220,9 +220,13 @@ def test_power_curves_draw_a_line_for_each_other_setting(x):
     [
         (lambda: mx.blend_power({"A": HANDS["A"]}, model="fixed"), ValueError, "two hands"),
         (lambda: mx.blend_power(HANDS, model="fixed", **NOVELS), ValueError, "no use for a pop"),
-        (lambda: mx.verify_power(FINE["A"].add_prefix("xq"), tokens=9, **NOVELS), ValueError, "shares too few words"),
         (
-            lambda: mx.blend_power({"A": mx.Profile.dirichlet(1)} | {"B": HANDS["B"]}),
+            lambda: mx.verify_power(FINE["A"].add_prefix("xq"), tokens=9, **NOVELS),
+            ValueError,
+            "shares too few words",
+        ),
+        (
+            lambda: mx.blend_power(HANDS | {"A": mx.Profile.dirichlet(1)}),
             ValueError,
             "no rates",
         ),

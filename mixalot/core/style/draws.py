@@ -56,4 +56,4 @@ def _drift(style: Style, sizes: Ints, rng: np.random.Generator) -> Floats:
     cell = edges.astype(np.int64).clip(max=cells - 1)
     running = factors.cumsum(axis=0)[cell] - (cell + 1 - edges)[:, None] * factors[cell]
     # A unit of no tokens has no mean, and any rates will do for it.
-    return np.diff(running, axis=0).clip(min=1e-12)
+    return np.asarray(np.diff(running, axis=0).clip(min=1e-12))
