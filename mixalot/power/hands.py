@@ -135,6 +135,6 @@ class Cast(NamedTuple):
     @property
     def stranger(self) -> Drawn:
         """Any other author. A style centred on a known one is itself an author away from them."""
-        style = self.style
-        amount = np.exp(style.calibration.stranger) * (1 if style.anchored else 2)
-        return Drawn(style, style.rates, amount * style.author)
+        style, known = self.style, self.style.calibration
+        variances = style.author * (1 if style.anchored else 2)
+        return Drawn(style, style.rates, variances, (known.stranger, known.stranger_spread))

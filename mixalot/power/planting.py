@@ -27,10 +27,15 @@ class Drawn:
     style: Style
     rates: Floats
     variances: Floats
+    amount: tuple[float, float] = (0, -np.inf)  # Their log multiple's centre and log spread.
 
     def author(self, rng: np.random.Generator) -> Floats:
         """Draw the hand's rates."""
-        return moved(self.style, self.rates, self.variances, rng)
+        # A centre above zero serves the scoring. Real authors are no farther apart than the style
+        # says, and to draw them so would overstate the power.
+        centre, spread = min(self.amount[0], 0), np.exp(self.amount[1])
+        amount = np.exp(centre + np.clip(spread * rng.standard_t(2), -3, 3))
+        return moved(self.style, self.rates, amount * self.variances, rng)
 
 
 # An array is one real work, with a row for each unit in reading order.

@@ -93,10 +93,9 @@ def segment_power(
     if not (independent and hands):
         hands, words, text, style = cast = Cast.of(hands, words, text, population)
         # Two new hands differ as much as the model expects the hands of one text to.
-        apart = (style.author + style.work) * np.exp(style.calibration.contrast)
-        strangers = [cast.stranger if hands else Drawn(style, style.rates, apart)] * (
-            2 - len(hands)
-        )
+        amount = style.calibration.contrast, style.calibration.contrast_spread
+        new = Drawn(style, style.rates, style.author + style.work, amount)
+        strangers = [cast.stranger if hands else new] * (2 - len(hands))
     sizes, labels = (text.tokens, text.rows) if text else (table.values[0], table.columns)
     if not text and not isinstance(units, pd.Series):
         labels = pd.RangeIndex(1, len(sizes) + 1)
