@@ -6,7 +6,7 @@ import numpy as np
 from scipy.optimize import minimize
 
 from mixalot.core.style import constants
-from mixalot.core.style.held_out import fitted_without, folds
+from mixalot.core.style.held_out import calibrated, fitted_without, folds
 from refit import trials
 from refit.constants import adopt
 from refit.corpora import TRAINING, works_of
@@ -48,7 +48,12 @@ def halves(suited):
             by_author = [
                 [works[i] for i in np.flatnonzero(authors == a)] for a in set(authors[out])
             ]
-            yield name, by_author, fitted_without(works, authors, out) if suited else None
+            style = fitted_without(works, authors, out) if suited else None
+            if style:
+                rest = [works[i] for i in np.flatnonzero(~out)]
+                known = calibrated(rest, np.unique(authors[~out], return_inverse=True)[1])[0]
+                style = replace(style, calibration=known)
+            yield name, by_author, style
 
 
 def best(question, known, sets):
@@ -57,15 +62,22 @@ def best(question, known, sets):
     rng, start = np.random.default_rng(0), np.array([*usual.values()], dtype=float)
     # Many offices draft a president's message, so it is no text by one hand.
     sets = [s for s in sets if question is not trials.sequences or s[0] != "presidents-messages"]
-    losses = [question(by_author, population, rng, calls) for _, by_author, population in sets]
+    losses = []
+    for _, by_author, population in sets:
+        # A population brings three constants of its own, for which the pairs fit the usual values.
+        own = population.calibration[:3] if population and question is not trials.pairs else ()
+        population = population and replace(
+            population, calibration=known._make([*own, *known[len(own) :]])
+        )
+        losses.append((own, question(by_author, population, rng, calls)))
 
     def with_values(values):
         return known._replace(**dict(zip(usual, values.tolist(), strict=True)))
 
     def loss(values):
-        return (
-            np.mean([f(with_values(values)) for f in losses]) + PULL * ((values - start) ** 2).sum()
-        )
+        tried = with_values(values)
+        costs = [f(tried._make([*own, *tried[len(own) :]])) for own, f in losses]
+        return np.mean(costs) + PULL * ((values - start) ** 2).sum()
 
     if not usual:
         return loss(start), known
@@ -80,11 +92,9 @@ def refit(names=("SUITED", "GENERIC"), questions=tuple(QUESTIONS)):
             key, values = SEARCHED.get(
                 question, ("dependence", [getattr(constants, name).dependence])
             )
-            tried = []
-            for value in values:
-                adopt(name, known := getattr(constants, name)._replace(**{key: value}))
-                current = [(*each, own and replace(own, calibration=known)) for *each, own in sets]
-                tried.append(best(question, known, current))
+            tried = [
+                best(question, getattr(constants, name)._replace(**{key: v}), sets) for v in values
+            ]
             adopt(name, min(tried)[1])
             print(name, question.__name__, [round(float(cost), 3) for cost, _ in tried], flush=True)
         print(getattr(constants, name), flush=True)

@@ -35,7 +35,8 @@ def compare(
         Texts by others: the log10 Bayes factor for one author against two. At 2, the pair is 100
         times likelier if one person wrote both; at -2, if two did. All the texts of a call show
         what they have in common, such as a genre or an edition, so each factor depends a little
-        on the rest. A text with no listed word is named in a warning, and has NaN.
+        on the rest. A text with itself has infinity.
+        A text with no listed word is named in a warning, and has NaN.
 
     Examples
     --------
@@ -64,5 +65,7 @@ def compare(
     kinship = kinship_of(meeting.prior, rows[np.unique(codes, return_index=True)[1]])
     found = np.full((len(kept[0]), len(kept[-1])), np.nan)
     pairs = codes[: kept[0].sum()], codes[-kept[-1].sum() :]
-    found[np.ix_(kept[0], kept[-1])] = kinship.pair_factors(*pairs) / LN10
+    found[np.ix_(kept[0], kept[-1])] = np.where(
+        np.equal.outer(*pairs), np.inf, kinship.pair_factors(*pairs) / LN10
+    )
     return pd.DataFrame(found, tables[0].rows, tables[-1].rows)

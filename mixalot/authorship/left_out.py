@@ -61,9 +61,8 @@ class Author:
         style = learnt(centred(self.prior, totals), works, np.zeros(len(works), np.int64))
         precisions = 1 / (style.work + style.noise(totals.sum(axis=1)))
         errors = 1 / precisions.sum(axis=0)
-        return partial(
-            _style_distance, style, (style.place(totals) * precisions).sum(0) * errors, errors
-        )
+        mean = (style.place(totals) * precisions).sum(axis=0) * errors
+        return partial(_style_distance, style, mean, errors, totals.sum(axis=1).max())
 
     @log_domain
     def compare(self, fold: Fold, texts: Rows, sizes: Ints) -> list[Comparison]:
@@ -125,11 +124,18 @@ def _cosine_distance(centre: Floats, sums: Rows) -> tuple[Floats, float]:
     return np.log((1 - directions(sums) @ centre).clip(min=_SMALLEST_DISTANCE)), 2 / len(centre)
 
 
-def _style_distance(style: Style, mean: Floats, errors: Floats, sums: Rows) -> tuple[Floats, float]:
+def _style_distance(
+    style: Style, mean: Floats, errors: Floats, longest: float, sums: Rows
+) -> tuple[Floats, float]:
     """The mean square of the whitened words, each weighed by what it can tell of an author."""
     counts = sums.reshape(-1, sums.shape[-1]).astype(float)
-    variances = style.work + style.noise(counts.sum(axis=1)) + errors
+    # No work shows how near a much longer text should lie, so it gets the sampling of a shorter.
+    own, variances = (
+        style.work + style.noise(counts.sum(axis=1).clip(max=most)) + errors
+        for most in (np.inf, 2 * longest)
+    )
     squares = style.whitened((style.place(counts) - mean) / np.sqrt(variances)) ** 2
+    squares += style.freedom * (1 - own / variances)
     weights = style.author / (style.author + variances)
     found = np.vecdot(squares, weights) / (weights @ style.freedom)
     usual = weights.mean(axis=0)

@@ -210,10 +210,13 @@ def verify(
 
 def log_factor(known: References, counts: Ints) -> float:
     """The log factor that the one hand of `known` wrote a text, against a stranger."""
-    if len(known.works) == 1:
-        # Nothing shows how this author's works differ, so the two texts stand as equals.
-        kinship = kinship_of(known.meeting.prior, np.vstack([known.totals, counts]))
-        return float(kinship.group_factors(np.ones((1, 2)))[0])
+    prior = known.meeting.prior
+    if len(known.works) == 1 or prior is None or not prior.anchored:
+        # With no second work, or nothing to say what is usual, all the texts stand as equals.
+        kinship = kinship_of(prior, np.vstack([known.totals, counts]))
+        members = np.ones((2, len(known.works) + 1))
+        members[1, -1] = 0
+        return float(kinship.group_factors(members) @ [1, -1])
     candidates = known.candidates(counts.sum())
     (own,), stranger = candidates.alone(candidates.read(counts.astype(float)))
     return float(own - stranger)

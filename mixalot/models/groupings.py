@@ -18,8 +18,9 @@ from mixalot.common.paragraphs import (
     weighed,
 )
 from mixalot.common.priors import used_prior
+from mixalot.common.repeats import contained
 from mixalot.common.results import LN10, Result, counted
-from mixalot.core.arrays import Bools, Floats, log_domain
+from mixalot.core.arrays import Floats, Ints, log_domain
 from mixalot.core.limits import check_limit
 from mixalot.core.numerics.special import log_sum_exp, normalised
 from mixalot.core.style.groups import kin_partitions
@@ -66,7 +67,7 @@ class Grouping(Result):
     k: int
     population: str
     _table: Table
-    _kept: Bools
+    _items: Ints  # Each text's position among those grouped, or -1 if it is empty.
     _groups: IndependentGroups | None
     _prior: PartitionPrior
     _partitions: PartitionSum | PartitionSearch | PartitionWalk
@@ -109,9 +110,9 @@ class Grouping(Result):
             n_groups = int(self._log_joint.argmax()) + 1
         elif whole_number(n_groups, "n_groups") > self._prior.n:
             raise ValueError(f"n_groups={n_groups} is more than the {self._prior.n} texts.")
-        labels = np.zeros(len(self._texts), dtype=np.int64)
-        labels[self._kept] = pd.factorize(self._partitions.best(n_groups))[0] + 1
-        column = labels if self._kept.all() else np.where(self._kept, labels, np.nan)
+        kept, labels = self._items >= 0, np.zeros(len(self._texts), dtype=np.int64)
+        labels[kept] = pd.factorize(self._partitions.best(n_groups)[self._items[kept]])[0] + 1
+        column = labels if kept.all() else np.where(kept, labels, np.nan)
         return pd.DataFrame({"group": column}, index=self._texts)
 
     def summary(self) -> str:
@@ -128,7 +129,7 @@ class Grouping(Result):
         labels = self.best()["group"].to_numpy()
         found = int(np.nanmax(labels))
         lines = [
-            f"Grouping of {counted(self._prior.n, 'text')} under {under} ({how[self.method]})",
+            f"Grouping of {counted(int((self._items >= 0).sum()), 'text')} under {under} ({how[self.method]})",
             f"Number of groups: {', '.join(numbers)}",
             f"Best partition into {counted(found, 'group')} (shared profiles, not authors):",
         ]
@@ -157,7 +158,7 @@ class Grouping(Result):
         if (theta := self._prior.concentration) is not None:
             priors = f"The prior was a Dirichlet process of concentration {float(theta):g}."
         priors += "" if self._groups is None else dirichlet_stated(self._groups.urn)
-        data = f" in {counted(self._prior.n, 'text')}"
+        data = f" in {counted(int((self._items >= 0).sum()), 'text')}"
         return paragraph(findings, data, self._table, self.population, priors)
 
     def to_frame(self) -> pd.DataFrame:
@@ -169,7 +170,7 @@ class Grouping(Result):
         from mixalot.plots.groups import pair_matrix
 
         labels = self.best()["group"].to_numpy()
-        order = np.argsort(labels, kind="stable")[: self._prior.n]
+        order = np.argsort(labels, kind="stable")[: (self._items >= 0).sum()]
         among = (
             " (among the partitions found)" if isinstance(self._partitions, PartitionSearch) else ""
         )
@@ -186,9 +187,8 @@ class Grouping(Result):
 
     @cached_property
     def _together(self) -> Floats:
-        pairs = np.full((len(self._texts),) * 2, np.nan)
-        pairs[np.ix_(self._kept, self._kept)] = self._partitions.together()
-        return pairs
+        pairs = np.pad(self._partitions.together(), (0, 1), constant_values=np.nan)
+        return pairs[np.ix_(self._items, self._items)]
 
     def _by_number(self, values: Floats, name: str) -> "pd.Series[float]":
         return pd.Series(values, pd.RangeIndex(1, self._prior.n + 1, name="n_groups"), name=name)
@@ -261,21 +261,34 @@ def group(
             "texts needs two or more rows that hold a listed word. Pass a row per text, and "
             "check the word list."
         )
+    kept = ~table.warn_if_empty("left out of every group")
+    rows, items = table.values[kept], np.full(len(kept), -1)
+    sources, items[kept] = np.unique(
+        np.arange(n) if independent else _sources(rows), return_inverse=True
+    )
+    n, summed = len(sources), len(sources) <= SUMMED_TEXTS
     if prior is None:
         prior = "uniform" if independent else "any-sizes"
-    partition_prior, summed = _partition_prior(prior, concentration, n), n <= SUMMED_TEXTS
-    kept, method = ~table.warn_if_empty("left out of every group"), "sum" if summed else "search"
+    partition_prior, method = (
+        _partition_prior(prior, concentration, n),
+        "sum" if summed else "search",
+    )
     if not independent:
-        kinship = kinship_of(meeting.prior, table.values[kept])
-        found = kin_partitions(kinship, partition_prior, summed)
-        return Grouping(model, method, k, meeting.note, table, kept, None, partition_prior, found)
+        found = kin_partitions(kinship_of(meeting.prior, rows[sources]), partition_prior, summed)
+        return Grouping(model, method, k, meeting.note, table, items, None, partition_prior, found)
     remedy = "Keep fewer words: a few hundred common ones are usual."
     check_limit(
         k * (2**n if summed else n**2), MAX_GROUP_TERMS, "words times groups to weigh", remedy
     )
-    groups = IndependentGroups(urn, table.values[kept])
+    groups = IndependentGroups(urn, rows)
     weighed = partitions(groups, partition_prior, summed)
-    return Grouping(model, method, k, "", table, kept, groups, partition_prior, weighed)
+    return Grouping(model, method, k, "", table, items, groups, partition_prior, weighed)
+
+
+def _sources(rows: Ints) -> Ints:
+    """The row that each row repeats or was cut from, or itself. They are weighed as one text."""
+    inside = contained(list(rows[:, None]), list(rows[:, None])) | np.eye(len(rows), dtype=bool)
+    return np.asarray((inside * rows.sum(axis=1)).argmax(axis=1))
 
 
 def _partition_prior(prior: str, concentration: "Number | None", n: int) -> PartitionPrior:

@@ -150,7 +150,7 @@ class Population(Result):
                 about = json.loads(file["about"].tobytes())
                 if about["format"] <= FORMAT_VERSION:
                     return cls._from_stored(about, file)
-        except (zipfile.BadZipFile, zlib.error, KeyError, TypeError, ValueError) as error:
+        except (zipfile.BadZipFile, zlib.error, LookupError, TypeError, ValueError) as error:
             raise ValueError(
                 f"{path} is not a saved population, or is damaged ({error}). Save it again with "
                 "Population.save."
@@ -168,7 +168,8 @@ class Population(Result):
         known = SUITED._replace(**{key: float(about[key]) for key in _MEASURED})
         style = Style(**terms, **factors, calibration=known, anchored=True)
         unique = [1 - (loadings**2).sum(axis=1) for loadings in factors.values()]
-        if not (np.array([*terms.values(), *unique]) > 0).all():
+        positive = np.array([*terms.values(), *unique])
+        if not (np.isfinite(known).all() and np.isfinite(positive).all() and (positive > 0).all()):
             raise ValueError("a variance is not positive")
         described = about["name"], about["credit"], tuple(about["authors"]), about["n_works"]
         return cls(words, *described, style, arrays["accuracy"].reshape(len(LENGTHS), 3))

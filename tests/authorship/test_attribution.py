@@ -5,19 +5,11 @@ import pandas as pd
 import pytest
 
 import mixalot as mx
-<<<<<<< HEAD
-from mixalot.power.planting import held_out, mixture
-from tests.authorship.authors import WORDS, Authors
-from tests.checks import AWKWARD, assert_presentable
-from tests.styles import corpus, style_of, works_of
-=======
-from mixalot.authorship.references import MAX_HANDS
-from mixalot.core.limits import LimitError
 from mixalot.power.planting import mixture
 from tests.authorship.authors import WORDS, Authors
 from tests.checks import AWKWARD, assert_presentable
 from tests.planted import held_out
->>>>>>> power
+from tests.styles import corpus, style_of, works_of
 
 pytestmark = pytest.mark.usefixtures("strict_floats")
 LISTS = ["mosteller-wallace", "stop-words", "most-frequent"]

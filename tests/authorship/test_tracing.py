@@ -3,21 +3,11 @@ import pandas as pd
 import pytest
 
 import mixalot as mx
-<<<<<<< HEAD
 from mixalot.core.style import turns
-from mixalot.power.planting import switching_hands
-from tests.authorship.authors import Authors
-from tests.checks import AWKWARD, assert_presentable
-from tests.styles import corpus, style_of, units_of
-=======
-from mixalot.authorship.offsets import Scores
-from mixalot.authorship.tracing import MAX_TRACE_CELLS
-from mixalot.core.limits import LimitError
-from mixalot.core.sums.chains import Switching
 from tests.authorship.authors import Authors
 from tests.checks import AWKWARD, assert_presentable
 from tests.planted import switching_hands
->>>>>>> power
+from tests.styles import corpus, style_of, units_of
 
 MODELS = ["switching", "seam"]
 

@@ -96,6 +96,7 @@ class Kinship:
         sums = Sums(*(own[i] + own[j] for own in self._singles))
         sums.along[...] -= (near[i] * say[j] + near[j] * say[i]) * cross[:, :, None]
         sums.square[...] += 2 * near[i] * near[j] * cross[:, :, None]
+        sums.size[i == j] = 1  # A text with itself is no pair.
         sums.rest[...] += 2 * self._say[i] * self._say[j] * cross - self._total_square
         return Sums(*(part.reshape(-1, *part.shape[2:]) for part in sums))
 

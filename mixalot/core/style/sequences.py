@@ -24,6 +24,8 @@ from mixalot.core.style.terms import DRIFT_TOKENS, Classes, Style
 # Log amounts, as multiples of what the style expects.
 DRIFTS = np.array([-7, -2.5, -1.1, -0.3, 0.5, 1.6])
 CONTRASTS = np.array([-12, -7, -5, -3.6, -2.6, -1.8, -1.1, -0.5, 0.1, 0.8, 1.7, 3, 5])
+# Steps follow the amount of drift loosely, since short units show little of it. No drift, no steps.
+_STEPS_BY_DRIFT = np.r_[DRIFTS[0], DRIFTS[1:] / 2]
 OFFSETS = np.array([-3.0, -1, 0.5, 2, 4])
 # How much of the references' contrast the text shows, and the prior of that. References can differ
 # by their editions or genres far more than by their hands.
@@ -154,7 +156,7 @@ class Sequence:
         A step between passages of these `lengths` fades with them as drift does.
         """
         centres = known.step + self._drifting - LAWS.fade * np.log(lengths / DRIFT_TOKENS)
-        centres = centres[:, None, None] + DRIFTS[:, None] / 2
+        centres = centres[:, None, None] + _STEPS_BY_DRIFT[:, None]
         steps = np.exp(log_masses(CONTRASTS, centres, known.step_spread))
         # What far outdoes a change of author is no step, however short.
         steps *= 1 - below(CONTRASTS - 1, known.contrast, known.contrast_spread)

@@ -62,11 +62,13 @@ def turns(found: Sequence, levels: Levels, prior: TurnPrior, given: bool) -> Tur
     # Told that there is an unknown hand, one takes a step for that hand.
     logs += 0 if given and prior.unknown else steps
     weights, several = normalised(logs), present.sum(axis=1) > 1
-    pattern = _pattern(claims[np.lexsort([logs, several])[-1]], prior)
+    pattern = np.eye(hands)[claims[np.lexsort([logs, several])[-1]]]
     if chains is None or prior.seam:
         claims = np.array([_labels(np.eye(hands)[z], pattern, prior)[z] for z in claims])
         writers, switches = _marginals(claims, weights, hands)
-        return Turns(writers, switches, log_numbers, claims, weights, chains is None)
+        return _in_order(
+            Turns(writers, switches, log_numbers, claims, weights, chains is None), prior
+        )
 
     # A chain's own probabilities are smoother than those of its few draws.
     shares, solo = weights[several] @ sources, claims[~several]
@@ -80,9 +82,14 @@ def turns(found: Sequence, levels: Levels, prior: TurnPrior, given: bool) -> Tur
     )
     drawn = labels[evenly[:, None], chains.draw(evenly, np.random.default_rng(0))]
     weights = np.r_[weights[~several], np.full(_SHARE_DRAWS, shares.sum() / _SHARE_DRAWS)]
-    return Turns(
-        writers, switches + by_gap @ shares, log_numbers, np.vstack([solo, drawn]), weights, False
-    )
+    claims, switches = np.vstack([solo, drawn]), switches + by_gap @ shares
+    return _in_order(Turns(writers, switches, log_numbers, claims, weights, False), prior)
+
+
+def _in_order(found: Turns, prior: TurnPrior) -> Turns:
+    """Number the unknown hands as each first is the likeliest."""
+    order = _first_appearances(found.writers.argmax(axis=1), prior)
+    return replace(found, writers=found.writers[:, order], claims=order.argsort()[found.claims])
 
 
 def _log_joint(
@@ -134,12 +141,11 @@ def _seams(units: int, hands: int, chains: Chains | None) -> Ints:
     return np.vstack([np.repeat(np.arange(hands)[:, None], units, axis=1), seams])
 
 
-def _pattern(claim: Ints, prior: TurnPrior) -> Floats:
-    """A claim, unit by hand, with its unknown hands numbered as they first appear."""
-    indicators = np.eye(prior.hands)[claim]
-    firsts = np.where(indicators.any(axis=0), indicators.argmax(axis=0), len(claim))
-    order = prior.listed + firsts[prior.listed :].argsort(kind="stable")
-    return np.asarray(indicators[:, np.r_[: prior.listed, order]])
+def _first_appearances(claim: Ints, prior: TurnPrior) -> Ints:
+    """The listed hands, then the unknown ones as they first appear in a `claim`."""
+    writes = claim[:, None] == np.arange(prior.listed, prior.hands)
+    firsts = np.where(writes.any(axis=0), writes.argmax(axis=0), len(claim))
+    return np.r_[: prior.listed, prior.listed + firsts.argsort(kind="stable")]
 
 
 def _labels(writers: Floats, pattern: Floats, prior: TurnPrior) -> Ints:

@@ -127,7 +127,8 @@ def test_one_authors_works_scatter_as_their_variances_say(term):
 def test_an_author_of_all_the_texts_does_not_pass_for_their_offset():
     style, rng = style_of(200, 0), np.random.default_rng(0)
     one, many = (
-        Kinship.of(style, works_of(style, authors, 20_000, rng)) for authors in ([0] * 12, range(12))
+        Kinship.of(style, works_of(style, authors, 20_000, rng))
+        for authors in ([0] * 12, range(12))
     )
     assert one.weights.sum() < 4 < 11 < many.weights.sum()
     assert one.pair_factors(np.r_[0], np.arange(1, 12)).min() > 0

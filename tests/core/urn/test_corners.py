@@ -5,14 +5,14 @@ import math
 import numpy as np
 import pytest
 from gmpy2 import mpq
+from mixalot.core.scatter import Scatter, _contrasts, _Stretches
+from mixalot.core.scatter_segments import ScatterScores
+from mixalot.core.scattered_groups import ScatteredGroups
 
 import mixalot as mx
 from mixalot.core import shrinkage
 from mixalot.core.limits import check_limit
 from mixalot.core.numerics.integers import short_rational
-from mixalot.core.scatter import Scatter, _contrasts, _Stretches
-from mixalot.core.scatter_segments import ScatterScores
-from mixalot.core.scattered_groups import ScatteredGroups
 from mixalot.core.sums.partition_search import PartitionSearch
 from tests.checks import assert_log_matches
 
