@@ -64,7 +64,7 @@ class Attribution(Result):
         """The probability of each hand alone, of ``"joint"`` work, and of an ``"other"`` author."""
         alone, pairs, other = self._posterior
         index = hand_index([*self.hands, "joint", "other"])
-        return pd.Series(np.r_[alone, pairs.sum(), other], index=index, name="probability")
+        return pd.Series(np.append(alone, [pairs.sum(), other]), index=index, name="probability")
 
     @property
     def pairs(self) -> "pd.Series[float]":
@@ -73,7 +73,7 @@ class Attribution(Result):
         first, second = np.triu_indices(len(self.hands), 1)
         pairs = np.zeros((len(self.hands),) * 2)
         pairs[*self._verdicts.pairs] = self._posterior[1]
-        index = pd.MultiIndex(levels, [first, second], names=["first", "second"])
+        index = pd.MultiIndex(levels, [first.tolist(), second.tolist()], names=["first", "second"])
         return pd.Series(pairs[first, second], index=index, name="probability")
 
     @property

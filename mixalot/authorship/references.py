@@ -47,7 +47,9 @@ class References:
         for table in tables.values():
             table.refuse_if_empty("there is nothing to compare")
         lead = lead if text is None else replace(lead, words=text.words)
-        totals = [table.matrix.sum(axis=0) for table in (*tables.values(), text) if table]
+        totals: list[Ints] = [
+            table.matrix.sum(axis=0) for table in (*tables.values(), text) if table
+        ]
         meeting = Meeting.of(population, lead, np.sum(totals, axis=0))
         by_hand = [distinct(Works.written(meeting.take(table))) for table in tables.values()]
         hand = np.repeat(np.arange(len(tables)), [len(works) for works in by_hand])

@@ -89,7 +89,7 @@ class Trace(Result):
         misfits = np.zeros(len(self._units), dtype=bool)
         for i in np.flatnonzero(self._tokens):
             misfits[i] = self._known is None or _fits_none(self._known, self._table.values[i])
-        return pd.Series(misfits, index=self._units, name="fits_none")
+        return pd.Series(misfits, index=self._units, name="fits_none").astype(bool)
 
     def boundaries(self) -> "pd.Series[float]":
         """The probability that the hand changes after each unit, by that unit's label."""

@@ -81,7 +81,7 @@ class Verdicts:
         joint = log_sum_exp(self.joint[:, 1:-1]) + np.log(
             priors.joint / CELLS / max(math.comb(hands, 2), 1)
         )
-        return np.r_[alone, joint, self.stranger + np.log(priors.other)]
+        return np.asarray(np.r_[alone, joint, self.stranger + np.log(priors.other)])
 
 
 def fit_pvalue(candidates: Candidates, reading: Reading, verdicts: Verdicts) -> float:

@@ -88,7 +88,7 @@ def distinct(works: Works) -> Works:
         return works
     inside = contained(works, works)
     # Of two copies the first stays.
-    repeated = (inside & ~np.triu(inside.T)).any(axis=1)
+    repeated = np.asarray((inside & ~np.triu(inside.T)).any(axis=1))
     if not repeated.any():
         return works
     warn(

@@ -129,7 +129,8 @@ class Grouping(Result):
         labels = self.best()["group"].to_numpy()
         found = int(np.nanmax(labels))
         lines = [
-            f"Grouping of {counted(int((self._items >= 0).sum()), 'text')} under {under} ({how[self.method]})",
+            f"Grouping of {counted(int((self._items >= 0).sum()), 'text')} under {under} "
+            f"({how[self.method]})",
             f"Number of groups: {', '.join(numbers)}",
             f"Best partition into {counted(found, 'group')} (shared profiles, not authors):",
         ]

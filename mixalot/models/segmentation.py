@@ -70,7 +70,8 @@ def segment(
 
     Notes
     -----
-    Under the independent model, with :math:`Z(i, j)` the evidence that units :math:`i + 1` to :math:`j` have one source,
+    Under the independent model, with :math:`Z(i, j)` the evidence that units :math:`i + 1` to
+    :math:`j` have one source,
 
     .. math:: Z_g = \binom{n - 1}{g - 1}^{-1} \sum_{0 = c_0 < \dots < c_g = n}
         \prod_{s = 1}^{g} Z(c_{s - 1}, c_s)
@@ -89,7 +90,7 @@ def segment(
     table.refuse_if_empty("there is nothing to segment")
     most = _USUAL_MOST if max_segments is None else whole_number(max_segments, "max_segments")
     if max_segments is None and isinstance(prior, Mapping | pd.Series):
-        most = max([most, *(g for g in dict(prior.items()) if g in range(MAX_SEGMENTS + 1))])
+        most = max([most, *(g for g in range(MAX_SEGMENTS + 1) if g in prior)])
     elif max_segments is None and np.ndim(prior) == 1:  # type: ignore[arg-type]
         most = max(len(prior), 1)  # type: ignore[arg-type]
     if independent:

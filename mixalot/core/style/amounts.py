@@ -21,7 +21,7 @@ def below(x: Any, centre: Any, log_spread: Any) -> Floats:
 def log_masses(nodes: Floats, centre: Any, log_spread: Any) -> Floats:
     """The log prior of each of the rising `nodes`, which stands for the amounts nearest to it."""
     edges = below((nodes[1:] + nodes[:-1]) / 2, centre, log_spread)
-    return np.log(np.diff(edges, prepend=0, append=1).clip(min=1e-300))
+    return np.asarray(np.log(np.diff(edges, prepend=0, append=1).clip(min=1e-300)))
 
 
 def tempering(sizes: Floats, signal: Floats, unsampled: Floats, log_dependence: float) -> Floats:

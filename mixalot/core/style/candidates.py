@@ -153,7 +153,7 @@ class Candidates:
         """The log of the text's mean square about each hand."""
         variances = self._noise(reading.tokens) + self._work + self._doubts
         squares = ((reading.square - 2 * reading.along + reading.own) / variances).sum(axis=1)
-        return np.log((squares / self._classes.sizes.sum()).clip(min=1e-12))
+        return np.asarray(np.log((squares / self._classes.sizes.sum()).clip(min=1e-12)))
 
     def misfit_pvalue(self, reading: Reading) -> float:
         """How often a text by the nearest hand would lie as far from it."""
@@ -175,7 +175,7 @@ class Candidates:
         edges = own + (reading.own[rivals] - self._cross[hand, rivals]) @ precisions + 1e-9
         along = (reading.along[hand] - reading.along[rivals]) @ precisions
         shared = 1 / self._power(reading.tokens, self.style.calibration) - 1
-        return np.array([along - own, own, np.ones(len(own)), shared * edges]) / edges
+        return np.asarray(np.array([along - own, own, np.ones(len(own)), shared * edges]) / edges)
 
     def _fits(
         self,

@@ -63,8 +63,8 @@ def _starts(found: Sequence, y: Floats, means: Floats, cast: int) -> list[Floats
         divisions = [fcluster(tree, number, "maxclust") - 1 for number in {2, cast}]
         leading = np.linalg.eigh(centred @ centred.T)[1][:, -1]
         divisions.append(leading * leading[0] < 0)
-        for labels in divisions:
-            labels = np.unique(labels, return_inverse=True)[1]
+        for division in divisions:
+            labels = np.unique(division, return_inverse=True)[1]
             members = np.eye(labels.max() + 1)[labels] * weights
             centres = members.T @ blocks / members.sum(axis=0)[:, None]
             gaps = (((centres[:, None] - means[:cast]) * telling) ** 2).sum(axis=2)

@@ -134,7 +134,7 @@ def number_prior(most: int) -> Floats:
 def by_number(weighted: list[Floats]) -> Floats:
     """The log evidence for each number, from that of its weighted claims as hands and as steps."""
     hands, steps = np.array([log_sum_exp(logs) for logs in weighted]).T
-    return np.r_[log_sum_exp(steps + np.log(number_prior(len(steps)))), hands[1:]]
+    return np.asarray(np.r_[log_sum_exp(steps + np.log(number_prior(len(steps)))), hands[1:]])
 
 
 def log_evidence_by_number(scores: CutScores, sums: Changepoints) -> Floats:

@@ -27,4 +27,6 @@ def kin_partitions(
 
 
 def _log_weights(kinship: Kinship, prior: PartitionPrior, members: Floats) -> Floats:
-    return kinship.group_factors(members) + prior.log_size_weights[members.sum(axis=1).astype(int)]
+    return np.asarray(
+        kinship.group_factors(members) + prior.log_size_weights[members.sum(axis=1).astype(int)]
+    )

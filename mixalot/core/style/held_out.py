@@ -108,7 +108,7 @@ def calibrated(works: list[Rows], authors: Ints) -> tuple[Calibration, Floats]:
     same, usual = np.concatenate([t.same for t in trials]), np.array(SUITED[:3])
 
     def log_factors(values: Floats) -> Floats:
-        known = Calibration(*values.tolist(), *SUITED[3:])
+        known = SUITED._make([*values.tolist(), *SUITED[3:]])
         return np.concatenate([t.log_factors(known) for t in trials])
 
     def loss(values: Floats) -> float:
@@ -125,4 +125,4 @@ def calibrated(works: list[Rows], authors: Ints) -> tuple[Calibration, Floats]:
             equal_error(found[here], same[here]),
             cost(found[here], same[here]),
         )
-    return Calibration(*best.tolist(), *SUITED[3:]), accuracy
+    return SUITED._make([*best.tolist(), *SUITED[3:]]), accuracy

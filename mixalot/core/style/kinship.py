@@ -271,5 +271,7 @@ class Kinship:
     @cached_property
     def _rotated(self) -> list[tuple[Floats, Floats]]:
         """Each class's texts and their sum, turned so as to need no more axes than texts."""
-        turned = [np.linalg.qr(self.y[:, axes].T, mode="r").T for axes in self.classes.members]
+        turned = [
+            np.transpose(np.linalg.qr(self.y[:, axes].T, mode="r")) for axes in self.classes.members
+        ]
         return [(y, say @ y) for y, say in zip(turned, self._say.T, strict=True)]

@@ -43,7 +43,7 @@ def suits(population: Style, counts: Floats) -> bool:
 
 @log_domain
 def centred(prior: Style | None, texts: Floats) -> Style:
-    """Move the `prior`, or the generic style, to the rates of some `texts`, unless it is anchored."""
+    """Move the `prior`, or the generic style, to the rates of `texts`, unless it is anchored."""
     if prior is not None and prior.anchored:
         return prior
     tokens = texts.sum(axis=1)
@@ -155,8 +155,8 @@ def _between_works(style: Style, totals: Floats, authors: Ints | None, divided: 
         # How much texts of unknown authorship vary in all is evidence, and is not learnt away.
         factors /= common if authors is None else 1
         if apart is not None and authors is not None:
-            # It is only a first guess, which is not needed where each author has many works.
-            factors **= min(2 * (authors.max() + 1) / len(authors), 1)
+            # It is only a first guess, which a few authors with many works each do not need.
+            factors **= min((authors.max() + 1) * (2 / len(authors) + 1 / 20), 1)
         found = replace(
             style,
             drift=style.drift * (1 if divided else factors),
@@ -180,7 +180,7 @@ def _between_works(style: Style, totals: Floats, authors: Ints | None, divided: 
         shares = weights / np.bincount(authors, weights)[authors]
         errors = _sums((noise + style.work) * shares[:, None] ** 2, authors)
         gaps, kept, _ = _departures(means, np.zeros(len(means), np.int64), np.ones(len(means)))
-        known, lengths = kept[:, None] * errors, np.bincount(authors, tokens)
+        known, lengths = kept[:, None] * errors, _sums(tokens, authors)
         factors, _ = _factors(style, gaps, known, np.outer(kept, style.author), kept, lengths)
         style = replace(style, author=style.author * factors)
     return style

@@ -18,8 +18,8 @@ from mixalot.core.style.constants import LAWS
 # ends, m and m' are powers of the mean to within a part in a thousand.
 _MEANS, _SPREADS, _STEP = (-10.0, 10.0), (-8.0, 4.0), 0.125
 # A burst tells of a subject, not of a hand, so a count is softened towards this many standard
-# deviations. That keeps 99% of the information in a normal variable.
-_BURST = 2.0
+# deviations. A normal variable all but never gets so far.
+_BURST = 3.0
 _LEAST_DEVIATION = 0.7  # Of a root, so that a lone token of a rare word is never a burst.
 _CELLS_AT_ONCE = 2**14
 # The mean slope of the softening over a normal gap, by the ratio of its variance to the limit's.

@@ -145,7 +145,7 @@ def _first_appearances(claim: Ints, prior: TurnPrior) -> Ints:
     """The listed hands, then the unknown ones as they first appear in a `claim`."""
     writes = claim[:, None] == np.arange(prior.listed, prior.hands)
     firsts = np.where(writes.any(axis=0), writes.argmax(axis=0), len(claim))
-    return np.r_[: prior.listed, prior.listed + firsts.argsort(kind="stable")]
+    return np.asarray(np.r_[: prior.listed, prior.listed + firsts.argsort(kind="stable")])
 
 
 def _labels(writers: Floats, pattern: Floats, prior: TurnPrior) -> Ints:
@@ -153,7 +153,7 @@ def _labels(writers: Floats, pattern: Floats, prior: TurnPrior) -> Ints:
     from scipy.optimize import linear_sum_assignment
 
     agreement = (writers.T @ pattern)[prior.listed :, prior.listed :]
-    return np.r_[: prior.listed, prior.listed + linear_sum_assignment(-agreement)[1]]
+    return np.asarray(np.r_[: prior.listed, prior.listed + linear_sum_assignment(-agreement)[1]])
 
 
 def _marginals(claims: Ints, weights: Floats, hands: int) -> tuple[Floats, Floats]:

@@ -43,7 +43,7 @@ class TurnPrior:
         else:
             alone = np.where(open_, self.unlisted / self.unknown, (1 - self.unlisted) / self.listed)
         if units == 1:
-            return np.log(alone)
+            return np.asarray(np.log(alone))
         turns = self._log_turns(units, switches, self.hands)
         if self.unlisted < 1 and self.listed > 1:
             closed = np.where(open_, -np.inf, self._log_turns(units, switches, self.listed))

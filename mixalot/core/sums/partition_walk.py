@@ -40,11 +40,12 @@ class PartitionWalk:
         numbers, _, heaviest = self._walk
         found = np.maximum(self._cut_weights, [weight for weight, _ in heaviest])
         divided = (
-            max(self._log_divided(), log_sum_exp((found + self.log_prior)[1:])) - self.log_prior
+            np.maximum(self._log_divided(), log_sum_exp((found + self.log_prior)[1:]))
+            - self.log_prior
         )
         # A number that the walk never came near is no likelier than one step in all of them.
         totals = np.maximum(np.log(numbers) + divided, np.minimum(found, divided - np.log(_STEPS)))
-        return np.r_[found[0], totals[1:]]
+        return np.asarray(np.r_[found[0], totals[1:]])
 
     def together(self) -> Floats:
         """The probability that each pair of items is in one group."""
@@ -83,7 +84,7 @@ class PartitionWalk:
         gains = np.r_[
             self._weight(self._cut(len(self.likeness))), parts.reshape(-1, 3) @ [1, -1, -1]
         ]
-        return gains.cumsum()[::-1]
+        return np.asarray(gains.cumsum()[::-1])
 
     @cached_property
     @log_domain
@@ -120,7 +121,7 @@ class PartitionWalk:
         """Estimate the total weight of several groups, by building partitions an item at a time."""
         n, rng, logs = len(self.likeness), np.random.default_rng(0), []
         # A new group is offered with the odds that give about as many as the walk had.
-        number = min(self._walk[0] @ np.arange(1, n + 1), n - 0.5)
+        number = min(float(self._walk[0] @ np.arange(1, n + 1)), n - 0.5)
         opening = np.log(number**2 / (n - number))
         for _ in range(min(_BUILT, _STEPS // n)):
             groups, log_chance = list[int](), 0.0
