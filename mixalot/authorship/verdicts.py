@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -64,16 +65,20 @@ class Verdicts:
     @log_domain
     def masses(self, hand: int) -> Floats:
         """The posterior of a hand's share, on the grid, given that listed hands wrote the text."""
+        weights, (first, second) = self._weights, self.pairs
+        masses = weights[..., first == hand, :].sum(-2) + weights[..., second == hand, ::-1].sum(-2)
+        masses[..., 0] += weights[..., (first != hand) & (second != hand), :].sum(axis=(-2, -1))
+        return np.asarray(masses / masses.sum(axis=-1, keepdims=True))
+
+    @cached_property
+    def _weights(self) -> Floats:
         weights = np.exp(self.joint - self.joint.max(axis=(-2, -1), keepdims=True))
         # No share is less known than by a coin's toss. Each end takes its weight from the shares
         # next to it, so that the rest stay uniform.
         ends, inside = _END_WEIGHT * self.errors.clip(max=0.5)[..., None], grid(CELLS)[1:-1]
         weights[..., 1:-1] *= (1 - np.exp(-inside / ends) - np.exp((inside - 1) / ends)).clip(min=0)
         weights[..., [0, -1]] *= ends * CELLS
-        first, second = self.pairs
-        masses = weights[..., first == hand, :].sum(-2) + weights[..., second == hand, ::-1].sum(-2)
-        masses[..., 0] += weights[..., (first != hand) & (second != hand), :].sum(axis=(-2, -1))
-        return np.asarray(masses / masses.sum(axis=-1, keepdims=True))
+        return np.asarray(weights)
 
     def _logs(self, priors: Priors) -> Floats:
         hands = len(self.alone)

@@ -17,6 +17,7 @@ from mixalot.core.style.terms import Classes, Style
 # How much of its author's term a text shows. What it lacks, it has of its own.
 LIKENESSES = np.array([0.15, 0.45, 0.7, 0.87, 1.0, 1.2])
 STRANGERS = np.array([-5, -2.5, -1.4, -0.7, 0, 0.7, 1.5, 3])  # Log amounts of a new author's term.
+_MOST_RIVALS = 6
 _MOST_PAIRS = 100  # The pairs that come nearest to a text leave the rest no probability.
 
 
@@ -84,7 +85,9 @@ class Candidates:
         z, classes = self._placed(counts), self._classes
         along = classes.products(self._means, z[None])[:, 0]
         own, (first, second) = self._cross.diagonal().T, np.triu_indices(len(along), 1)
-        if len(first) > most_pairs:
+        if not most_pairs:
+            first, second = first[:0], second[:0]
+        elif len(first) > most_pairs:
             za, aa, ab = along.sum(axis=1), own.sum(axis=1), self._cross.sum(axis=2)[first, second]
             edge = aa[first] - 2 * ab + aa[second] + 1e-300
             reach = za[first] - za[second] - ab + aa[second]
@@ -164,12 +167,13 @@ class Candidates:
         )
 
     def errors(self, reading: Reading, hand: int) -> Floats:
-        """How a text by `hand` errs along the line from each rival, in shares.
+        """How a text by `hand` errs along the line from each of its nearest rivals, in shares.
 
         The rows are the error, the hand's own place, the variance expected of independent axes,
         and what their dependence adds to it as a multiple.
         """
-        rivals = np.flatnonzero(np.arange(len(reading.own)) != hand)
+        gaps = (reading.own - 2 * self._cross[hand]).sum(axis=1)
+        rivals = np.setdiff1d(gaps.argsort(kind="stable")[: _MOST_RIVALS + 1], hand)
         precisions = 1 / (self._noise(reading.tokens) + self._work + self._doubts[hand])
         own = (reading.own[hand] - self._cross[hand, rivals]) @ precisions
         edges = own + (reading.own[rivals] - self._cross[hand, rivals]) @ precisions + 1e-9

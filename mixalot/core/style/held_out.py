@@ -38,6 +38,12 @@ class Trials:
         return self.kinship.integrated(*self.gaussians, self.sums, known)
 
 
+def with_measured(values: Floats) -> Calibration:
+    """The usual calibration, with the `values` that a population measures for itself."""
+    dependence, scatter, spread = values.tolist()
+    return SUITED._replace(dependence=dependence, scatter=scatter, scatter_spread=spread)
+
+
 def cost(log_factors: Floats, truth: Bools) -> float:
     """Cllr: the mean cost in bits of the stated odds, with true and false cases weighed equally."""
     costs = np.logaddexp(0, np.where(truth, -log_factors, log_factors)) / np.log(2)
@@ -108,7 +114,7 @@ def calibrated(works: list[Rows], authors: Ints) -> tuple[Calibration, Floats]:
     same, usual = np.concatenate([t.same for t in trials]), np.array(SUITED[:3])
 
     def log_factors(values: Floats) -> Floats:
-        known = SUITED._make([*values.tolist(), *SUITED[3:]])
+        known = with_measured(values)
         return np.concatenate([t.log_factors(known) for t in trials])
 
     def loss(values: Floats) -> float:
@@ -125,4 +131,4 @@ def calibrated(works: list[Rows], authors: Ints) -> tuple[Calibration, Floats]:
             equal_error(found[here], same[here]),
             cost(found[here], same[here]),
         )
-    return SUITED._make([*best.tolist(), *SUITED[3:]]), accuracy
+    return with_measured(best), accuracy
