@@ -34,7 +34,7 @@ QUESTIONS = {
 # Each value of these needs its cases scored afresh.
 SEARCHED = {
     trials.pairs: ("text_spread", (-2.5, -1.7)),
-    trials.groups: ("group_dependence", (-1.5, -0.75, 0)),
+    trials.groups: ("group_dependence", (-1.2, -0.6, 0)),
     trials.sequences: ("unit_dependence", (-6, -5)),
 }
 PULL = 0.004

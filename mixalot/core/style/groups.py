@@ -6,10 +6,13 @@ from functools import partial
 import numpy as np
 
 from mixalot.core.arrays import Floats
+from mixalot.core.numerics.special import log_sum_exp
 from mixalot.core.style.kinship import Kinship
 from mixalot.core.sums.partition_priors import PartitionPrior
 from mixalot.core.sums.partition_walk import PartitionWalk
 from mixalot.core.sums.partitions import PartitionSum, subset_sums
+
+_LOG_MOST_ODDS = np.log(10)  # Before it is halved by the prior that an author's works are grouped.
 
 
 def kin_partitions(
@@ -20,13 +23,22 @@ def kin_partitions(
     known = known._replace(dependence=known.dependence + known.group_dependence)
     kinship = replace(kinship, calibration=known)
     score = partial(_log_weights, kinship, prior)
-    if summed:
-        return PartitionSum(score(subset_sums(np.eye(prior.n))), prior.log_partition)
-    texts = np.arange(prior.n)
-    return PartitionWalk(score, kinship.pair_factors(texts, texts), prior.log_partition)
+    if not summed:
+        texts, single = np.arange(prior.n), partial(_log_subdivided, prior)
+        return PartitionWalk(score, kinship.pair_factors(texts, texts), prior.log_partition, single)
+    weights = score(subset_sums(np.eye(prior.n)))
+    weights[-1] += _log_subdivided(prior, PartitionSum(weights, prior.log_partition).log_totals)
+    return PartitionSum(weights, prior.log_partition)
 
 
-def _log_weights(kinship: Kinship, prior: PartitionPrior, members: Floats) -> Floats:
-    return np.asarray(
-        kinship.group_factors(members) + prior.log_size_weights[members.sum(axis=1).astype(int)]
-    )
+def _log_subdivided(prior: PartitionPrior, log_totals: Floats) -> float:
+    """What a sole author's evidence gains, because one author's works can fall into groups too.
+
+    They do, by period or genre, so no pattern in the differences speaks against one author. Their
+    small size speaks for one, but little, since two authors can be as close.
+    """
+    by_number = log_totals - prior.log_totals
+    if prior.n == 1:
+        return 0.0
+    divided = log_sum_exp(by_number[1:]) - np.log(prior.n - 1)
+    return float(np.logaddexp(0, divided + min(_LOG_MOST_ODDS - by_number[0], 0)) - np.log(2))

@@ -31,6 +31,8 @@ class PartitionWalk:
     score: Callable[[Floats], Floats]
     likeness: Floats
     log_prior: Floats
+    # From the log weights of 1, 2, ... groups, what to add to that of a single group.
+    single: Callable[[Floats], float] = lambda _: 0.0
     _known: dict[int, float] = field(default_factory=lambda: {0: 0.0})
 
     @cached_property
@@ -45,7 +47,9 @@ class PartitionWalk:
         )
         # A number that the walk never came near is no likelier than one step in all of them.
         totals = np.maximum(np.log(numbers) + divided, np.minimum(found, divided - np.log(_STEPS)))
-        return np.asarray(np.r_[found[0], totals[1:]])
+        totals[0] = found[0]
+        totals[0] += self.single(totals)
+        return np.asarray(totals)
 
     def together(self) -> Floats:
         """The probability that each pair of items is in one group."""
