@@ -42,3 +42,8 @@ def _log_subdivided(prior: PartitionPrior, log_totals: Floats) -> float:
         return 0.0
     divided = log_sum_exp(by_number[1:]) - np.log(prior.n - 1)
     return float(np.logaddexp(0, divided + min(_LOG_MOST_ODDS - by_number[0], 0)) - np.log(2))
+
+
+def _log_weights(kinship: Kinship, prior: PartitionPrior, members: Floats) -> Floats:
+    sizes = members.sum(axis=1).astype(int)
+    return np.asarray(kinship.group_factors(members) + prior.log_size_weights[sizes])
