@@ -26,7 +26,7 @@ QUESTIONS = {
         | {"stranger": 0, "stranger_spread": -0.7},
     ),
     trials.sequences: (
-        48,
+        64,
         {"drift": 0, "drift_spread": -0.7, "contrast": 0, "contrast_spread": -0.7}
         | {"step": 0.5, "step_spread": -0.7},
     ),

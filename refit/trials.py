@@ -155,10 +155,11 @@ def candidates(by_author, population, rng, calls):
 def planted(by_author, turns, rng):
     """Units of one work, or of works by two authors in so many `turns`."""
     while True:
-        units, size = rng.choice([10, 20, 30, 60]), rng.choice([1, 2, 4, 8])
+        units, size = rng.choice([10, 14, 20, 28, 56]), rng.choice([1, 2, 4, 8])
         first, second = (by_author[i] for i in rng.choice(len(by_author), 2, replace=False))
         works = [own[rng.integers(len(own))] for own in (first, second)]
-        if min(map(len, works)) >= units * size and (units * size > 15 or rng.random() < 0.3):
+        # Most texts in question are longer than these works, so the longer shapes are favoured.
+        if min(map(len, works)) >= units * size and rng.random() < units * size / 60:
             break
     hands = np.arange(units) * turns // units % 2
     if turns == 2:
