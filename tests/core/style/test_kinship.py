@@ -118,7 +118,7 @@ def test_a_text_that_varies_more_in_every_word_is_scaled_back():
 def test_one_authors_works_scatter_as_their_variances_say(term):
     style = style_of(100, 0, uneven=0)
     slight = {name: getattr(style, name) / 100 for name in {"author", "work", "drift"} - {term}}
-    style = replace(style, **slight)
+    style = replace(style, **slight, spreads=getattr(style, term) / style.rates / 4)
     found = Kinship.of(style, works_of(style, [0] * 60, 20_000, np.random.default_rng(0)))
     expected = (found.excess + found.sampling)[0] @ found.classes.sizes
     assert found.y.var(axis=0, ddof=1).sum() == pytest.approx(expected, rel=0.2)
@@ -127,7 +127,8 @@ def test_one_authors_works_scatter_as_their_variances_say(term):
 def test_an_author_of_all_the_texts_does_not_pass_for_their_offset():
     style, rng = style_of(200, 0), np.random.default_rng(0)
     one, many = (
-        Kinship.of(style, works_of(style, authors, 20_000, rng)) for authors in ([0] * 12, range(12))
+        Kinship.of(style, works_of(style, authors, 20_000, rng))
+        for authors in ([0] * 12, range(12))
     )
     assert one.weights.sum() < 4 < 11 < many.weights.sum()
-    assert one.pair_factors(np.r_[0], np.arange(1, 12)).min() > 0
+    assert one.group_factors(np.ones((1, 12))) > 2

@@ -151,3 +151,11 @@ def test_references_that_overstate_the_contrast_still_support_the_true_claim(mon
     doubting = found.log_evidence(writers[None], levels)[0]
     monkeypatch.setattr(sequences, "FIDELITIES", {1.0: 1.0})
     assert doubting > found.log_evidence(writers[None], levels)[0] + 10
+
+
+def test_long_units_count_for_no_more_where_scatter_does_not_fade():
+    rng, style = np.random.default_rng(0), style_of(70, 0)
+    tokens = np.geomspace(1000, 100_000, 30).astype(int)
+    counts = rng.multinomial(tokens, rng.dirichlet(300 * style.rates, 30))
+    weights = Sequence.of(style, counts.astype(float)).weights
+    assert weights[-5:].mean() < 3 * weights[:5].mean()
