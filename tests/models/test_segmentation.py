@@ -97,7 +97,7 @@ def test_any_table_gives_a_coherent_posterior(model, counts, sizes):
         assert repr(result)
     assert posterior.sum() == pytest.approx(1)
     assert cuts.between(0, 1).all()
-    rounding = 1e-9 + 1e-14 * result.log10_evidence.abs().max()  # That of the logs themselves.
+    rounding = 1e-9 + 1e-14 * np.abs(result._sums.log_weights).max()  # That of the logs summed.
     assert cuts.sum() == pytest.approx(np.arange(len(posterior)) @ posterior, abs=rounding)
     assert (best["units"].sum(), best["tokens"].sum()) == (len(counts), counts.sum())
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from mixalot.core.style.draws import new_author, new_work
 from mixalot.core.style.held_out import cost, equal_error, folds
 from mixalot.core.style.learning import centred, fitted, kinship_of, learnt, passages, sequence_of
 from mixalot.core.style.terms import Style
@@ -33,6 +34,14 @@ def test_each_words_terms_are_recovered(fit, term):
     found, truth = fit
     assert agreement(found, truth, term) > 0.7
     assert np.median(getattr(found, term) / getattr(truth, term)) == pytest.approx(1, abs=0.35)
+
+
+def test_the_terms_are_recovered_from_the_models_own_draws_in_uneven_units():
+    truth, rng, authors = style_of(60), np.random.default_rng(0), np.arange(120) // 3
+    rates = [new_author(truth, rng) for _ in range(40)]
+    works = [new_work(truth, rates[i], rng.integers(200, 3000, 16), rng) for i in authors]
+    found = fitted(works, authors)
+    assert min(agreement(found, truth, term) for term in ("drift", "work", "author")) > 0.6
 
 
 def test_the_rates_and_their_spreads_are_recovered(fit):
