@@ -31,6 +31,8 @@ class PartitionWalk:
     score: Callable[[Floats], Floats]
     likeness: Floats
     log_prior: Floats
+    # From the log weights of 1, 2, ... groups, what to add to that of a single group.
+    single: Callable[[Floats], float] = lambda _: 0.0
     _known: dict[int, float] = field(default_factory=lambda: {0: 0.0})
 
     @cached_property
@@ -40,11 +42,14 @@ class PartitionWalk:
         numbers, _, heaviest = self._walk
         found = np.maximum(self._cut_weights, [weight for weight, _ in heaviest])
         divided = (
-            max(self._log_divided(), log_sum_exp((found + self.log_prior)[1:])) - self.log_prior
+            np.maximum(self._log_divided(), log_sum_exp((found + self.log_prior)[1:]))
+            - self.log_prior
         )
         # A number that the walk never came near is no likelier than one step in all of them.
         totals = np.maximum(np.log(numbers) + divided, np.minimum(found, divided - np.log(_STEPS)))
-        return np.r_[found[0], totals[1:]]
+        totals[0] = found[0]
+        totals[0] += self.single(totals)
+        return np.asarray(totals)
 
     def together(self) -> Floats:
         """The probability that each pair of items is in one group."""
@@ -83,7 +88,7 @@ class PartitionWalk:
         gains = np.r_[
             self._weight(self._cut(len(self.likeness))), parts.reshape(-1, 3) @ [1, -1, -1]
         ]
-        return gains.cumsum()[::-1]
+        return np.asarray(gains.cumsum()[::-1])
 
     @cached_property
     @log_domain
@@ -120,7 +125,7 @@ class PartitionWalk:
         """Estimate the total weight of several groups, by building partitions an item at a time."""
         n, rng, logs = len(self.likeness), np.random.default_rng(0), []
         # A new group is offered with the odds that give about as many as the walk had.
-        number = min(self._walk[0] @ np.arange(1, n + 1), n - 0.5)
+        number = min(float(self._walk[0] @ np.arange(1, n + 1)), n - 0.5)
         opening = np.log(number**2 / (n - number))
         for _ in range(min(_BUILT, _STEPS // n)):
             groups, log_chance = list[int](), 0.0
