@@ -250,7 +250,9 @@ def test_three_hundred_candidates_with_one_work_each():
     )
     references = dict(enumerate(works))
     table = mx.attribution_table([own, stranger], references)
-    assert table.iloc[:, :302].idxmax(axis=1).tolist() == [7, "other"]
+    assert table.iloc[:, :302].idxmax(axis=1)[1] == "other"
+    assert table["best"][0] == 7
+    assert mx.attribute(own, references).log10_bayes_factor(7, "other") > 0.5
     assert table.iloc[:, :302].sum(axis=1).tolist() == pytest.approx([1, 1])
     found = mx.attribute(first + second, references)
     assert found.pairs.idxmax() == (123, 299)

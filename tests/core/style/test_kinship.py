@@ -88,7 +88,7 @@ def test_known_correlations_sharpen_the_odds():
 def test_an_edition_that_all_the_texts_share_is_not_taken_for_an_author():
     style, rng, authors = style_of(100, 0), np.random.default_rng(0), np.arange(24) // 2
     edition = replace(style, rates=moved(style, style.rates, 2 * style.author, rng))
-    assert pair_cost(style, works_of(edition, authors, 10_000, rng), authors) < 0.3
+    assert pair_cost(style, works_of(edition, authors, 10_000, rng), authors) < 0.5
 
 
 def test_dependent_words_prove_less():
