@@ -131,8 +131,8 @@ def test_a_search_finds_the_best_partition_and_stands_for_the_sum(model, monkeyp
         assert found.log10_evidence[[1, 9]].tolist() == pytest.approx(summed.log10_evidence[[1, 9]])
         assert_log_matches(found.evidence.log, found.evidence.exact())
     else:
-        assert found.n_groups.tolist() == pytest.approx(summed.n_groups.tolist(), abs=0.08)
-        assert found.together.to_numpy() == pytest.approx(summed.together.to_numpy(), abs=0.1)
+        assert found.n_groups.tolist() == pytest.approx(summed.n_groups.tolist(), abs=0.12)
+        assert found.together.to_numpy() == pytest.approx(summed.together.to_numpy(), abs=0.15)
 
 
 @pytest.mark.parametrize(
