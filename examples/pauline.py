@@ -1,153 +1,73 @@
-"""The letters of Paul: the usual views, then what holds across features and priors."""
+"""The letters of Paul: each against the undisputed seven, with the other books as controls."""
 
-import re
 import sys
-from pathlib import Path
 
-import numpy as np
 import pandas as pd
 from matplotlib import pyplot
-from sklearn.cluster import AgglomerativeClustering, KMeans
-from sklearn.metrics import silhouette_score
-from sklearn.preprocessing import scale
+from studies import Report
 
 import mixalot as mx
 
+POPULATION = "greek-prose"
 FEATURES = ["function-words", "parts-of-speech", "tag-pairs", "trigrams"]
-LEVEL = 0.05
-SETTINGS = {
-    "default": {},
-    "Dirichlet process": {"prior": "dirichlet-process"},
-    **{f"independent, {a}": {"model": "independent", "alpha": a} for a in ("1/k", "1/2", "1")},
-}
-FAMILIES = {
-    "chief four": ["Romans", "1 Corinthians", "2 Corinthians", "Galatians"],
-    "Eph + Col": ["Ephesians", "Colossians"],
-    "1 + 2 Thess": ["1 Thessalonians", "2 Thessalonians"],
-    "Pastorals": ["1 Timothy", "2 Timothy", "Titus"],
-    "Heb + Rom": ["Hebrews", "Romans"],
-}
+TESTAMENT = {"Paul": "undisputed", "disputed": "disputed", "other": "other books"}
 
 
-def works(feature):
-    return mx.datasets.paul(feature).groupby(["author", "work"], sort=False).sum()
-
-
-def letters(feature):
-    return works(feature).loc[["Paul", "disputed"]].droplevel("author")
-
-
-def commonest(counts):
-    return counts[counts.sum().nlargest(100).index]
-
-
-def usual_clusters(feature):
-    """The 14 letters, and Julian's seven longest if he has the feature, in the best of 2 to 8."""
-    whole = works(feature)
-    julian = whole[whole.index.isin(["Julian"], level="author")].droplevel("author")
-    counts = pd.concat([letters(feature), julian.loc[julian.sum(axis=1).nlargest(7).index]])
-    scores = scale(commonest(counts).div(counts.sum(axis=1), axis=0))
-    methods = {
-        "Ward": AgglomerativeClustering,
-        "k-means": lambda k: KMeans(k, n_init=20, random_state=0),
+def verified(units, population=None):
+    """Each book against the undisputed letters. One of those is left out of its own references."""
+    rows = {
+        label: mx.verify(book, units.loc["Paul"], population=population).to_frame().iloc[0]
+        for label, book in units.loc[list(TESTAMENT)].groupby(["author", "work"], sort=False)
     }
-    for method, make in methods.items():
-        tried = [make(k).fit_predict(scores) for k in range(2, 9)]
-        best = max(tried, key=lambda labels: silhouette_score(scores, labels))
-        groups = counts.index.to_series().groupby(best, sort=False).agg(", ".join)
-        yield method, silhouette_score(scores, best), groups.tolist()
+    return pd.DataFrame(rows).T.rename_axis(["author", "letter"])
 
 
-def what_holds():
-    """The likeliest number of groups, and the least probability that two of a family share one."""
-    rows = {}
-    for feature in FEATURES:
-        for setting, options in SETTINGS.items():
-            g = mx.group(letters(feature), **options)
-            held = {name: g.together.loc[kin, kin].min(axis=None) for name, kin in FAMILIES.items()}
-            rows[feature, setting] = {"groups": g.n_groups.idxmax(), "p": g.n_groups.max(), **held}
-    return pd.DataFrame.from_dict(rows, orient="index")
+def factors():
+    """Log10 Bayes factors for Paul on all the population's words, and on function words alone."""
+    units = mx.datasets.paul(POPULATION)
+    # Folded as texts are, so that an elided word is spelt as the population spells it.
+    closed = units.columns.intersection(mx.tokenise(" ".join(mx.wordlists.KOINE_GREEK)))
+    found = verified(units, POPULATION)
+    columns = {
+        "all words": found["log10_bayes_factor"],
+        "function words": verified(units[closed], POPULATION)["log10_bayes_factor"],
+        "p-value, all words": found["pvalue"],
+    }
+    return pd.DataFrame(columns)
 
 
-def verified(feature, authors=("Paul", "disputed")):
-    """Each work of `authors` against the undisputed letters, with itself left out."""
-    units = mx.datasets.paul(feature)
-    paul = units.loc["Paul"]
-    rows = {}
-    for (_, name), letter in units.loc[list(authors)].groupby(["author", "work"], sort=False):
-        rest = paul[~paul.index.isin([name], level="work")]
-        rows[name] = mx.verify(letter, rest).to_frame().assign(tokens=letter.to_numpy().sum())
-    return pd.concat(rows).droplevel(1)
+def picture(table):
+    figure, ax = pyplot.subplots(figsize=(7, 6.5), layout="constrained")
+    rows = range(len(table))
+    ax.plot(table["all words"], rows, "o", color="#0072B2", label="all words")
+    ax.plot(table["function words"], rows, "D", color="#D55E00", ms=4, label="function words")
+    ax.set_yticks(rows, table.index.get_level_values("letter"))
+    ax.axvline(0, color="grey", linewidth=0.8)
+    for author, title in TESTAMENT.items():
+        top = table.index.get_locs([author])[0] - 0.5
+        ax.axhline(top, color="grey", linewidth=0.8)
+        ax.text(1.01, top + 0.2, title, transform=ax.get_yaxis_transform(), va="top")
+    ax.set(ylim=(len(table), -0.5), xlabel="log10 Bayes factor: Paul against another Greek author")
+    ax.grid(axis="y", linewidth=0.3)
+    figure.legend(loc="outside upper center", ncols=2, frameon=False)
+    return figure
 
 
-def with_power(feature, table):
-    """The disputed letters, and the power at their lengths against the other books' authors."""
-    units = mx.datasets.paul(feature)
-    table = table.loc[units.loc["disputed"].index.unique("work")]
-    power = mx.verify_power(units.loc["Paul"], units.loc["other"], tokens=table["tokens"], rng=0)
-    table = table.join(power[["power", "false_alarms"]], on="tokens")
-    return table.assign(verdict=mx.verdict(table["pvalue"] < LEVEL, table["power"]))
+def main(report):
+    table = factors()
+    report.table("paul-factors", table.loc["disputed"])
+    report.picture("paul-verify", picture(table))
 
+    pvalues = pd.DataFrame({name: verified(mx.datasets.paul(name))["pvalue"] for name in FEATURES})
+    rejected = (pvalues < 0.05).groupby("author").agg(lambda low: f"{low.sum()} of {len(low)}")
+    controls = rejected.drop("disputed").rename(lambda author: f"{TESTAMENT[author]} below 0.05")
+    report.table("paul-features", pd.concat([pvalues.loc["disputed"], controls]), digits=3)
 
-def draw_usual_views(folder):
-    books = works("function-words").loc[["Paul", "disputed", "other"]]
-    figure, (left, right) = pyplot.subplots(1, 2, figsize=(13, 5.6), layout="constrained")
-    image = left.imshow(mx.distances(books, metric="cosine"), cmap="Blues_r")
-    names = books.index.get_level_values("work")
-    left.set_xticks(range(len(names)), names, rotation=90, fontsize="small")
-    left.set_yticks(range(len(names)), names, fontsize="small")
-    figure.colorbar(image, label="Cosine distance", shrink=0.8)
-    short = {name: re.sub(r"\b(?!Philem)(\w{3})\w{4,}", r"\1", name) for name in names}
-    mx.principal_components(commonest(books).rename(short, level="work")).plot(right)
-    figure.savefig(folder / "paul-views.png", dpi=90)
-
-
-def draw_verifications(folder, tables):
-    figure, axes = pyplot.subplots(
-        1, len(tables), figsize=(11, 4), sharey=True, layout="constrained"
-    )
-    for ax, (feature, table) in zip(axes, tables.items(), strict=True):
-        colours = np.where(table["pvalue"] < LEVEL, "#D55E00", "#0072B2")
-        ax.hlines(table.index, table["lower"], table["upper"], colors=colours)
-        ax.scatter(table["z"], table.index, c=colours, s=18)
-        ax.axvline(0, color="grey", linewidth=0.8)
-        ax.axhline(6.5, color="grey", linewidth=0.8, linestyle=":")
-        ax.set(title=feature, xlabel="z (orange: p < 0.05)")
-    axes[0].invert_yaxis()
-    figure.savefig(folder / "paul-verify.png", dpi=90)
-
-
-def main(folder):
-    draw_usual_views(folder)
-    print("The usual clusters, chosen by silhouette")
-    for feature in FEATURES:
-        for method, silhouette, groups in usual_clusters(feature):
-            print(f"\n{feature}, {method}: silhouette {silhouette:.2f}", *groups, sep="\n  ")
-
-    print("\nA group is a shared profile, not an author.")
-    grouping = mx.group(letters("function-words"))
-    print(grouping, grouping.n_groups.round(3).to_string(), sep="\n")
-    grouping.plot().figure.savefig(folder / "paul-groups.png", dpi=90)
-    print(f"\nWhat holds across features and priors\n{what_holds().round(2).to_string()}")
-
-    tables = {feature: verified(feature) for feature in FEATURES}
-    draw_verifications(folder, tables)
-    pvalues = pd.DataFrame({feature: table["pvalue"] for feature, table in tables.items()})
-    print(f"\nP-values against the undisputed letters\n{pvalues.round(3).to_string()}")
-    for feature, table in tables.items():
-        shown = with_power(feature, table).drop(columns=["n_works", "beyond_90", "beyond_99"])
-        print(f"\nA difference from Paul: {feature}\n{shown.round(3).to_string()}")
-
-    others = {feature: verified(feature, ["other"])["pvalue"] for feature in FEATURES}
-    print(f"\nP-values of the other books\n{pd.DataFrame(others).round(3).to_string()}")
-
-    units = mx.datasets.paul("function-words")
-    lengths = [250, 450, 850, 1250, 1800]
-    julian = mx.verify_power(units.loc["Paul"], units.loc["Julian"], tokens=lengths, rng=0)
-    print(f"\nPower against Julian, on function words\n{julian.round(2).to_string()}")
+    letters = mx.datasets.paul(POPULATION).loc[["Paul", "disputed"]].groupby("work", sort=False)
+    grouping = mx.group(letters.sum(), population=POPULATION)
+    print(f"\n{grouping}")
+    report.picture("paul-groups", grouping.plot().figure, dpi=90)
 
 
 if __name__ == "__main__":
-    output = Path(sys.argv[1] if len(sys.argv) > 1 else "figures")
-    output.mkdir(parents=True, exist_ok=True)
-    main(output)
+    main(Report.into(*sys.argv[1:]))

@@ -1,6 +1,7 @@
 """Fit a population to each corpus of known authorship, and save it in the package."""
 
 import sys
+from pathlib import Path
 
 import mixalot as mx
 from mixalot.datasets.builders.known_authors import CORPORA
@@ -25,6 +26,15 @@ CREDITS = {
     "presidents-messages": "State of the Union messages, public domain; collected by the stdlib "
     "authors, PDDL and CC0.",
 }
+# The case studies show each result without the authors in question too.
+EXAMPLES = Path(__file__).parents[1] / "examples" / "populations"
+IN_QUESTION = {
+    "latin-prose": ["Caesar"],
+    "english-drama": [
+        *("DekkerThomas", "FletcherJohn", "GreeneRobert", "JonsonBen", "MarloweChristopher"),
+        *("MiddletonThomas", "PeeleGeorge", "WebsterJohn"),
+    ],
+}
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or CORPORA:
@@ -32,3 +42,7 @@ if __name__ == "__main__":
         population = mx.Population.fit(counted(name), name=name, credit=f"Texts: {credit}")
         population.save(path := SHIPPED / f"{name}.npz")
         print(population, f"\n{path.stat().st_size:,} bytes\n", flush=True)
+        if name in IN_QUESTION:
+            rest = counted(name).drop(IN_QUESTION[name], level="author")
+            title = f"{name}, without those in question"
+            mx.Population.fit(rest, name=title, credit=population.credit).save(EXAMPLES / path.name)

@@ -1,11 +1,11 @@
-"""Paul's letters, the rest of the New Testament and Julian's letters, under four features."""
+"""Paul's letters, the rest of the New Testament and Julian's letters, under five features."""
 
 import pandas as pd
 
 from mixalot.common.arguments import one_of
 from mixalot.datasets.storage import load_table
 
-FEATURES = ("function-words", "parts-of-speech", "tag-pairs", "trigrams")
+FEATURES = ("function-words", "parts-of-speech", "tag-pairs", "trigrams", "greek-prose")
 
 
 def paul(feature: str = "function-words") -> pd.DataFrame:
@@ -13,9 +13,9 @@ def paul(feature: str = "function-words") -> pd.DataFrame:
 
     Parameters
     ----------
-    feature : {"function-words", "parts-of-speech", "tag-pairs", "trigrams"}
-        Koine function words, the 13 parts of speech, the 100 commonest pairs of them, or the 300
-        commonest runs of three characters.
+    feature : {"function-words", "parts-of-speech", "tag-pairs", "trigrams", "greek-prose"}
+        Koine function words, the 13 parts of speech, the 100 commonest pairs of them, the 300
+        commonest runs of three characters, or the words of the population ``"greek-prose"``.
 
     Returns
     -------

@@ -6,9 +6,9 @@ W. C. Wright's edition of 1923, from the Perseus Digital Library, Tufts Universi
 the fragment and letters 1 to 73, without their headings. Wright holds the rest to be apocryphal.
 
 Each work is cut into units of 200 running words, the remainder joining the last. The tables count
-mixalot's Koine function words; MorphGNT's 13 parts of speech; the 100 commonest pairs of them; and
-the 300 commonest runs of three characters, without accents. The commonest are those of the New
-Testament. Julian's text has no parts of speech, and is absent from those two tables.
+mixalot's Koine function words; MorphGNT's 13 parts of speech; the 100 commonest pairs of them; the
+300 commonest runs of three characters, without accents; and the words of the Greek population. The
+commonest are the New Testament's. Julian has no parts of speech, and is absent from those tables.
 """
 
 from pathlib import Path
@@ -19,6 +19,7 @@ import pandas as pd
 
 from mixalot.datasets.editions import Edition
 from mixalot.datasets.morphgnt import read_morphgnt
+from mixalot.datasets.shipped_populations import population
 from mixalot.text.count.counting import count
 from mixalot.text.count.wordlists import KOINE_GREEK
 
@@ -41,7 +42,7 @@ UNITS: dict[str, Any] = {"size": 200, "remainder": "join", "progress": False}
 
 
 def build(corpora: Path) -> dict[str, pd.DataFrame]:
-    """Count the four kinds of feature."""
+    """Count the five kinds of feature."""
     books = read_morphgnt(corpora).groupby("book", sort=False)[["word", "pos"]].agg(list)
     named = [(author, book) for author, letters in AUTHORS.items() for book in letters]
     named += [("other", book) for book in books.index.drop([book for _, book in named])]
@@ -55,6 +56,7 @@ def build(corpora: Path) -> dict[str, pd.DataFrame]:
         "paul-parts-of-speech": count(tags, fold=False, **UNITS),
         "paul-tag-pairs": count(tags, 100, ngram=2, fold=False, **UNITS),
         "paul-trigrams": count(texts, commonest, **trigrams, **UNITS),
+        "paul-greek-prose": count(texts, population("greek-prose").words, **UNITS),
     }
 
 

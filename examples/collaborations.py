@@ -1,0 +1,94 @@
+"""Works whose hands are known: what is found, with references and with none."""
+
+import sys
+
+import pandas as pd
+from matplotlib import pyplot
+from shakespeare import SCENES, accepted_hands
+from studies import Report, populations
+
+import mixalot as mx
+
+
+def named(found, accepted):
+    """Give the two unknown hands the accepted names, in the order that agrees better."""
+    names = list(accepted[accepted != "both"].unique())
+    ways = [found.probabilities.set_axis(order, axis=1) for order in (names, names[::-1])]
+    return max(ways, key=lambda way: (way.idxmax(axis=1) == accepted).sum())
+
+
+def divided(units, accepted, population):
+    """Divide a work between two hands that have no references. Shared units are not scored."""
+    found = mx.trace(units, unknown=2, population=population)
+    agrees = (named(found, accepted).idxmax(axis=1) == accepted)[accepted != "both"]
+    return {
+        "parts as accepted": f"{agrees.sum()} of {len(agrees)}",
+        "the others": ", ".join(map(str, agrees.index[~agrees])),
+        "probability of two hands": 1 - found.n_hands[1],
+    }
+
+
+def without_references():
+    gilded, gallic = map(mx.datasets.collaboration, ["gilded-age", "gallic-war"])
+    works = {
+        "The Gilded Age": (gilded.units, gilded.accepted, "english-novels"),
+        "Henry VIII": (
+            SCENES.loc["disputed", "Henry VIII"],
+            accepted_hands("Henry VIII"),
+            "english-drama",
+        ),
+        "The Gallic War": (gallic.units, gallic.accepted, "latin-prose"),
+    }
+    rows = {
+        (title, name): divided(units, accepted, population)
+        for title, (units, accepted, peers) in works.items()
+        for name, population in populations(peers).items()
+    }
+    return pd.DataFrame.from_dict(rows, orient="index").rename_axis(["work", "population"])
+
+
+def whole_family():
+    """Each chapter against the ten authors who have a reference, and anyone else."""
+    chapters, bylines, references = mx.datasets.collaboration("whole-family")
+    table = mx.attribution_table(chapters, references, population="english-novels")
+    verdicts = table[[*references, "joint", "other"]]
+    right = bylines.where(bylines.isin(references), "other")
+    columns = {
+        "byline": bylines.where(right != "other", bylines + " (no reference)"),
+        "likeliest": verdicts.idxmax(axis=1),
+        "its probability": verdicts.max(axis=1),
+        "that of the right answer": [verdicts.loc[pair] for pair in right.items()],
+    }
+    return pd.DataFrame(columns).rename_axis("chapter")
+
+
+def hirtius():
+    """The probability that Caesar wrote each book, from his Civil War alone."""
+    books, _, references = mx.datasets.collaboration("gallic-war")
+    rows = {
+        name: mx.trace(books, references, population=population).probabilities["Caesar"]
+        for name, population in populations("latin-prose").items()
+    }
+    return pd.DataFrame(rows).T.add_prefix("book ").rename_axis("population")
+
+
+def oz():
+    """The whole book against both authors, and against Baum alone."""
+    units, _, references = mx.datasets.collaboration("royal-book-of-oz")
+    rows = {}
+    for name, population in populations("english-novels").items():
+        whole = mx.attribute(units.sum(), references, population=population).probabilities
+        alone = mx.verify(units, references["Baum"], population=population).log10_bayes_factor()
+        rows[name] = {**whole, "Baum against a stranger, log10": alone}
+    return pd.DataFrame.from_dict(rows, orient="index").rename_axis("population")
+
+
+def main(report):
+    report.table("collaborations-divided", without_references())
+    report.table("collaborations-family", whole_family())
+    report.table("collaborations-hirtius", hirtius())
+    report.table("collaborations-oz", oz())
+
+
+if __name__ == "__main__":
+    main(Report.into(*sys.argv[1:]))
