@@ -83,7 +83,45 @@ def oz():
     return pd.DataFrame.from_dict(rows, orient="index").rename_axis("population")
 
 
+def gilded_age():
+    """The chapters as found, above the division that Twain gave in a letter."""
+    chapters, accepted, _ = mx.datasets.collaboration("gilded-age")
+    hands = named(mx.trace(chapters, unknown=2, population="english-novels"), accepted)
+    colours = {"Twain": "#0072B2", "Warner": "#E69F00", "both": "0.75"}
+    widths = chapters.sum(axis=1)
+    figure, (found, letter) = pyplot.subplots(
+        2, figsize=(10, 3.3), height_ratios=(3.2, 1), sharex=True, layout="constrained"
+    )
+    middles = widths.cumsum() - widths / 2
+    bar = {"width": widths, "edgecolor": "white", "linewidth": 0.8}
+    found.bar(middles, hands["Twain"], color=colours["Twain"], **bar)
+    found.bar(middles, hands["Warner"], bottom=hands["Twain"], color=colours["Warner"], **bar)
+    letter.bar(middles, 1, color=accepted.map(colours), **bar)
+    found.set_title("Found: two hands, with no sample of either", loc="left")
+    letter.set_title("Twain's own account, in a letter of 1874", loc="left")
+    found.set(ylabel="Probability", yticks=[0, 0.5, 1], ylim=(0, 1), frame_on=False)
+    found.tick_params(bottom=False)
+    letter.set(xlabel="Chapter, drawn to length", yticks=[], xlim=(0, widths.sum()), frame_on=False)
+    ticks = [1, *chapters.index[4::5]]
+    letter.set_xticks(middles[ticks], ticks)
+    keys = [pyplot.Rectangle((0, 0), 1, 1, color=colour) for colour in colours.values()]
+    beside = {"loc": "lower right", "bbox_to_anchor": (1, 1), "borderaxespad": 0}
+    letter.legend(
+        keys, ["Mark Twain", "Charles Dudley Warner", "both"], ncols=3, frameon=False, **beside
+    )
+    figure.suptitle("Who wrote each chapter of The Gilded Age (1873)?", weight="bold", size=14)
+    return figure
+
+
+def henry_viii():
+    scenes = SCENES.loc["disputed", "Henry VIII"]
+    found = mx.trace(scenes, unknown=2, population="english-drama")
+    return found.plot(known=accepted_hands("Henry VIII").replace("both", None)).figure
+
+
 def main(report):
+    report.picture("gilded-age", gilded_age(), dpi=150)
+    report.picture("henry-viii", henry_viii())
     report.table("collaborations-divided", without_references())
     report.table("collaborations-family", whole_family())
     report.table("collaborations-hirtius", hirtius())

@@ -5,6 +5,7 @@ the Bible (preliminary).
 """
 
 import sys
+import warnings
 
 import pandas as pd
 from studies import Report
@@ -71,7 +72,9 @@ def verdicts(texts, papers):
 
 def controls(papers):
     """The known papers, each left out, and those of Jay, who is no candidate."""
-    table = verdicts(papers.loc[[*AUTHORS, "Jay"]], papers)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Among the references")
+        table = verdicts(papers.loc[[*AUTHORS, "Jay"]], papers)
     likeliest = table[VERDICTS].idxmax(axis=1).groupby("author").value_counts()
     return likeliest.unstack(fill_value=0).reindex(columns=VERDICTS, fill_value=0)
 

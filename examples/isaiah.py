@@ -1,97 +1,91 @@
 """Where Isaiah divides, on two witnesses, with Zechariah and Esther as controls."""
 
 import sys
-from pathlib import Path
 
 import pandas as pd
 from matplotlib import pyplot
+from studies import Report
 
 import mixalot as mx
 
 ALPHAS = ("1/k", 0.5, 1)
-
-
-def texts():
-    isaiah = mx.datasets.bible("Isaiah")
-    return {
-        "Isaiah, Leningrad Codex": isaiah,
-        "Isaiah, Great Scroll": mx.datasets.bible("Isaiah", witness="scroll"),
-        "Isaiah 40-66": isaiah.loc[40:],
-        "Zechariah": mx.datasets.bible("Zechariah"),
-        "Esther": mx.datasets.bible("Esther"),
-    }
-
-
-def analyses(units):
-    """The paper's model at each of its priors, and the default model."""
-    paper = mx.segment_sensitivity(units, alphas=ALPHAS).results
-    return {f"α = {alpha}": result for alpha, result in paper.items()} | {
-        "default": mx.segment(units)
-    }
+ISAIAH = mx.datasets.bible("Isaiah")
+TEXTS = {
+    "Isaiah, Leningrad Codex": ISAIAH,
+    "Isaiah, Great Scroll": mx.datasets.bible("Isaiah", witness="scroll"),
+    "Isaiah 40-66": ISAIAH.loc[40:],
+    "Zechariah": mx.datasets.bible("Zechariah"),
+    "Esther": mx.datasets.bible("Esther"),
+}
 
 
 def findings(result):
-    given_two, given_three = result.boundaries(2), result.boundaries(3)
-    rows = {
-        "best split, log10": f"{result.log10_gain:.1f}",
-        "likeliest number": result.n_segments.idxmax(),
-        "cut given two": f"{given_two.idxmax()} ({given_two.max():.4f})",
-        "cuts given three": ", ".join(map(str, result.best(3)["last"][:2])),
+    given_two = result.boundaries(2)
+    return {
+        "probability of a division": 1 - result.n_segments[1],
+        "one cut would follow chapter": f"{given_two.idxmax()} ({given_two.max():.2f})",
+        "two would follow": ", ".join(map(str, result.best(3)["last"][:2])),
+        "probability of a cut after 55": result.boundaries().get(55),
     }
-    if 39 in given_two:
-        rows["within 37-40, given two"] = f"{result.cut_within(37, 40, 2):.4f}"
-        rows["after 33 (the scribes), given two"] = f"{given_two[33]:.2g}"
-        rows["after 35, given three"] = f"{given_three[35]:.2g}"
-    if 55 in given_two:
-        rows["after 55, given three"] = f"{given_three[55]:.2g}"
-    return rows
 
 
-def power_after_55(isaiah):
+def beside_the_paper():
+    """The paper's model at its three priors, and what the paper prints."""
+    codex, scroll, _, zechariah, esther = (
+        mx.segment_sensitivity(units, alphas=ALPHAS).results.values() for units in TEXTS.values()
+    )
+
+    def gains(fits):
+        return [f"{fit.log10_gain:.1f}" for fit in fits]
+
+    def cut(fits, chapter, segments):
+        return [f"{fit.boundaries(segments)[chapter]:.3f}" for fit in fits]
+
+    rows = {
+        "Codex: best split, log10": [*gains(codex), "41.5 to 98.2, with blocks"],
+        "Codex: cut after 39, given two parts": [*cut(codex, 39, 2), "0.979 to 0.994"],
+        "Codex: cut after 55, given three": [*cut(codex, 55, 3), "0.000"],
+        "Scroll: best split, log10": [*gains(scroll), "44.0 to 85.3"],
+        "Scroll: cut after 39, given two": [*cut(scroll, 39, 2), "the most probable"],
+        "Scroll: the scribes' seam after 33": [*cut(scroll, 33, 2), "0.000"],
+        "Zechariah: cut, given two": [*(fit.boundaries(2).idxmax() for fit in zechariah), "8"],
+        "Esther: best split, log10": [*gains(esther), "stays whole"],
+    }
+    return pd.DataFrame(rows, [*(f"α = {alpha}" for alpha in ALPHAS), "paper"]).T
+
+
+def power_after_55(draws=60):
     """How often chapters 40-66 would show a change at 55|56 as large as that at 39|40."""
-    halves = {"1-39": isaiah.loc[:39], "40-66": isaiah.loc[40:]}
-    settings = {f"α = {alpha}": {"model": "independent", "alpha": alpha} for alpha in ALPHAS}
-    rows = {}
-    for kind, make in {"fixed": mx.Profile.fixed, "hierarchical": mx.Profile.hierarchical}.items():
-        profiles = {name: make(chapters) for name, chapters in halves.items()}
-        for name, options in (settings | {"default": {}}).items():
-            table = mx.segment_power(
-                halves["40-66"], profiles, after=55, rng=0, progress=False, **options
-            )
-            rows[kind, name] = table[["power", "lower", "upper", "false_alarms"]].iloc[0]
-    return pd.DataFrame(rows).T.rename_axis(["chapters planted from", "model"])
+    halves = {"1-39": ISAIAH.loc[:39], "40-66": ISAIAH.loc[40:]}
+    profiles = {name: mx.Profile.hierarchical(chapters) for name, chapters in halves.items()}
+    models = {f"the paper's, α = {a}": {"model": "independent", "alpha": a} for a in ALPHAS}
+    rows = {
+        name: mx.segment_power(
+            halves["40-66"], profiles, after=55, draws=draws, rng=0, progress=False, **options
+        ).iloc[0]
+        for name, options in ({"default": {}} | models).items()
+    }
+    return pd.DataFrame(rows).T[["power", "false_alarms"]].rename_axis("model")
 
 
 def picture(results):
-    """For each text, the posterior on the number of segments beside the strip of cuts."""
-    figure, axes = pyplot.subplots(
-        len(results), 2, figsize=(10, 1.9 * len(results)), width_ratios=(1, 3), layout="constrained"
-    )
-    for (title, by_model), (left, right) in zip(results.items(), axes, strict=True):
-        numbers = pd.DataFrame({name: s.n_segments for name, s in by_model.items()})
-        cuts = pd.DataFrame({name: s.boundaries() for name, s in by_model.items()})
-        mx.plots.segment_numbers(numbers, left).get_legend().remove()
-        mx.plots.cut_strip(cuts, right).set(title=title, xlabel="Cut after chapter", ylabel="")
-        right.get_legend().set_visible(right is axes[0, 1])
+    figure, axes = pyplot.subplots(2, figsize=(8, 3.8), layout="constrained", sharex=True)
+    for ax, (title, result) in zip(axes, results.items(), strict=False):
+        mx.plots.cut_strip(result.boundaries(), ax).set(title=title, xlabel="")
+    axes[-1].set_xlabel("Cut after chapter")
     return figure
 
 
-def main(folder):
-    books = texts()
-    results = {title: analyses(units) for title, units in books.items()}
-    for title, by_model in results.items():
-        table = pd.DataFrame({name: findings(result) for name, result in by_model.items()})
-        print(f"\n{title}\n{table.to_string()}")
-    isaiah = books["Isaiah, Leningrad Codex"]
-    print(f"\n{mx.segment_sensitivity(isaiah)}")
-    print(f"\nPower at 55|56\n{power_after_55(isaiah).round(2).to_string()}")
-    words = results["Isaiah, Leningrad Codex"]["default"].influence(39)
-    print(f"\n{words}")
-    picture(results).savefig(folder / "isaiah.png", dpi=90)
-    words.plot(top=10).figure.savefig(folder / "isaiah-words.png", dpi=90)
+def main(report):
+    results = {title: mx.segment(units) for title, units in TEXTS.items()}
+    rows = {title: findings(result) for title, result in results.items()}
+    report.table("isaiah-cuts", pd.DataFrame.from_dict(rows, orient="index"))
+    report.table("isaiah-power", power_after_55())
+    report.table("isaiah-paper", beside_the_paper())
+    report.picture("isaiah", picture(results))
+    words = results["Isaiah, Leningrad Codex"].influence(39)
+    report.picture("isaiah-words", words.plot(top=10).figure, dpi=90)
 
 
 if __name__ == "__main__":
-    output = Path(sys.argv[1] if len(sys.argv) > 1 else "figures")
-    output.mkdir(parents=True, exist_ok=True)
-    main(output)
+    main(Report.into(*sys.argv[1:]))

@@ -125,6 +125,23 @@ def papers_gains():
     return pd.DataFrame.from_dict(rows, orient="index").rename_axis(["play", "blended with"])
 
 
+def picture(traces, titles):
+    """A strip for each play, in which the hands that are not named are one."""
+    figure, axes = pyplot.subplots(
+        len(titles), figsize=(10, 1.9 * len(titles)), layout="constrained"
+    )
+    for ax, (title, partner) in zip(axes, titles.items(), strict=True):
+        hands = traces["disputed", title].probabilities
+        named = hands.columns.intersection(["Shakespeare", partner])
+        shown = hands.reindex(columns=["Shakespeare", partner], fill_value=0)
+        shown["anyone else"] = hands.drop(columns=named).sum(axis=1)
+        known = accepted_hands(title).replace("both", None) if title in ACCEPTED else None
+        lengths = SCENES.loc["disputed", title].sum(axis=1)
+        mx.plots.hand_strip(shown, ax, lengths=lengths, known=known).set(xlabel="", ylabel="")
+        ax.set_title(title, loc="left")
+    return figure
+
+
 def main(report):
     traces = {
         name: {play: traced(play, population) for play in CANON}
@@ -143,6 +160,10 @@ def main(report):
     found = traces["english-drama"]
     rows = {title: beside_accepted(title, found["disputed", title]) for title in ACCEPTED}
     report.table("shakespeare-scenes", pd.DataFrame(rows).T.rename_axis("play"))
+    partners = {title: partner for title, (partner, _, _) in ACCEPTED.items()}
+    report.picture("shakespeare-traces", picture(found, partners), dpi=90)
+    partners = {title: "Marlowe" for _, title in HENRY_VI}
+    report.picture("shakespeare-henry-vi", picture(found, partners), dpi=90)
 
     cleared = pd.DataFrame({model: clear_of_ceiling(model) for model in PROFILES})
     report.table("shakespeare-ceilings", cleared.T.rename_axis("profiles"))
