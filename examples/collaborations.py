@@ -1,7 +1,9 @@
 """Works whose hands are known: what is found, with references and with none."""
 
 import sys
+from textwrap import shorten
 
+import numpy as np
 import pandas as pd
 from matplotlib import pyplot
 from shakespeare import SCENES, accepted_hands
@@ -20,11 +22,13 @@ def named(found, accepted):
 def divided(units, accepted, population):
     """Divide a work between two hands that have no references. Shared units are not scored."""
     found = mx.trace(units, unknown=2, population=population)
-    agrees = (named(found, accepted).idxmax(axis=1) == accepted)[accepted != "both"]
+    hands, scored = named(found, accepted), accepted[accepted != "both"]
+    agrees = hands.idxmax(axis=1)[scored.index] == scored
     return {
         "parts as accepted": f"{agrees.sum()} of {len(agrees)}",
-        "the others": ", ".join(map(str, agrees.index[~agrees])),
-        "probability of two hands": 1 - found.n_hands[1],
+        "the others": shorten(", ".join(map(str, agrees.index[~agrees])), 40, placeholder=" ..."),
+        "mean probability of the accepted hand": np.mean([hands.loc[at] for at in scored.items()]),
+        "probability that there are two": 1 - found.n_hands[1],
     }
 
 
@@ -45,6 +49,13 @@ def without_references():
         for name, population in populations(peers).items()
     }
     return pd.DataFrame.from_dict(rows, orient="index").rename_axis(["work", "population"])
+
+
+def shorter_lists():
+    """The Gilded Age again, on the commonest words alone."""
+    chapters, accepted, _ = mx.datasets.collaboration("gilded-age")
+    rows = {k: divided(chapters.iloc[:, :k], accepted, "english-novels") for k in (100, 300, 1000)}
+    return pd.DataFrame.from_dict(rows, orient="index").rename_axis("words")
 
 
 def whole_family():
@@ -123,6 +134,7 @@ def main(report):
     report.picture("gilded-age", gilded_age(), dpi=150)
     report.picture("henry-viii", henry_viii())
     report.table("collaborations-divided", without_references())
+    report.table("collaborations-lists", shorter_lists())
     report.table("collaborations-family", whole_family())
     report.table("collaborations-hirtius", hirtius())
     report.table("collaborations-oz", oz())

@@ -73,17 +73,19 @@ def verified(units, author, **options):
 
 
 def letters(texts, vectors):
-    """Each book against the undisputed letters, by embeddings and by counts of the same passages."""
+    """Each book against the undisputed letters, by embeddings and counts of the same passages."""
     greek = mx.datasets.population("greek-prose")
     neural = verified(vectors, "Paul")
     counted = verified(mx.count(texts, greek.words), "Paul", population=greek)
     table = {"embeddings: z": neural["z"], "p": neural["pvalue"]}
     table |= {"counts: z": counted["z"], "p ": counted["pvalue"]}
-    published = [
-        PUBLISHED.get(work, "within Paul") if author == "disputed" else ""
-        for author, work in neural.index
-    ]
-    return pd.DataFrame(table).assign(published=published)
+    table = pd.DataFrame(table)
+    disputed = table.loc["disputed"].assign(published=pd.Series(PUBLISHED))
+    rows = {}
+    for name, author in {"undisputed": "Paul", "other books": "other"}.items():
+        low = table.loc[author, ["p", "p "]] < LEVEL
+        rows[f"{name} below {LEVEL}"] = low.sum().astype(str) + f" of {len(low)}"
+    return pd.concat([disputed.fillna({"published": "within Paul"}), pd.DataFrame(rows).T])
 
 
 def contest(texts, vectors, population):
@@ -116,7 +118,7 @@ def main(report, testament, known, encoder, embed):
 
     texts = passages(read_testament(testament), whole=["Paul", "disputed"])
     table = letters(texts, embedded(texts))
-    report.table("paul-neural", table.rename_axis(["", f"Encoder: {encoder}"]))
+    report.table("paul-neural", table.rename_axis(f"Encoder: {encoder}"))
     if known:
         works = mx.read_corpus(known)
         tried = works.groupby("author").transform("size") >= FEWEST_WORKS

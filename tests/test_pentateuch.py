@@ -1,10 +1,11 @@
 """The main numbers of the study of the Pentateuch."""
 
 import numpy as np
+import pentateuch as study
 import pytest
 from scipy.special import gammaln
 
-from examples import pentateuch as study
+import mixalot as mx
 
 
 @pytest.fixture(scope="module", params=study.SOURCE_MAPS)
@@ -46,3 +47,13 @@ def test_a_planted_half_of_the_priestly_contrast_is_caught_and_a_tenth_is_not():
     power = study.power_for_j_against_e("friedman", sizes=[0.1, 0.5], draws=60)
     assert power[0.1] < 0.3
     assert power[0.5] > 0.8
+
+
+def test_a_chapter_goes_to_the_source_that_has_most_of_it(source_map):
+    chief = study.chief_sources(source_map)
+    assert chief[[("Genesis", 1), ("Genesis", 3), ("Deuteronomy", 12)]].tolist() == ["P", "J", "D"]
+
+
+def test_two_hands_found_with_no_map_follow_p_more_than_the_books():
+    agreement = study.beside_the_maps({2: mx.trace(mx.datasets.bible(study.BOOKS), unknown=2)})
+    assert (agreement.idxmax(axis=1) == "P or not").all()

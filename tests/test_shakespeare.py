@@ -1,63 +1,53 @@
-"""The findings that the manual reports from the Shakespeare study, and its rule for classing."""
+"""The recipe of the Shakespeare study, and the findings that the manual states."""
 
-import runpy
-from pathlib import Path
-from types import SimpleNamespace
-
-import numpy as np
-import pandas as pd
 import pytest
+import shakespeare as study
 
 import mixalot as mx
 
-LEAR = ("Shakespeare", "King Lear")
 
-
-@pytest.fixture(scope="module")
-def study():
-    path = Path(__file__).parent.parent / "examples" / "shakespeare.py"
-    return SimpleNamespace(**runpy.run_path(str(path)))
-
-
-@pytest.mark.parametrize("model", ["fixed", "calibrated"])
-def test_a_play_is_never_among_its_own_references(study, model):
-    late = study.references(LEAR, "Fletcher", model)["Shakespeare"].index.unique("work")
+def test_a_play_is_never_among_its_own_references():
+    hands = study.references(study.SCENES, ("Shakespeare", "King Lear"), ["Fletcher"])
+    late = hands["Shakespeare"].index.unique("work")
     assert len(late) == 6
     assert "King Lear" not in late
     assert (mx.datasets.play_years()["Shakespeare"][late] > 1602).all()
-    marlowe = study.references(study.EDWARD_II, "Marlowe", model)["Marlowe"].index.unique("work")
-    assert marlowe.tolist() == ["Tamburlaine", "The Jew of Malta", "The Massacre at Paris"]
-
-
-def test_the_ceiling_is_the_librarys_and_no_play_sets_its_own(study):
-    table = study.gains("Fletcher", "late", "fixed")
-    ceiling = mx.ceiling(study.references(study.HENRY_VIII, "Fletcher", "fixed"))
-    assert table.loc["disputed", "ceiling"].tolist() == pytest.approx([ceiling.log10_gain] * 7)
-    solo = ceiling.to_frame()["log10_gain"].nlargest(2)
-    assert table.loc[("Shakespeare", solo.index[0]), "ceiling"] == pytest.approx(solo.iloc[1])
+    marlowe = study.references(study.verse(), study.EDWARD_II, ["Marlowe"])["Marlowe"]
+    assert marlowe.index.tolist() == ["Tamburlaine", "The Jew of Malta", "The Massacre at Paris"]
 
 
 @pytest.mark.parametrize(
-    ("play", "gain", "ceiling", "expected"),
+    ("title", "hand", "scenes"),
     [
-        (("disputed", "Henry VIII"), 120, 4, "help"),
-        (LEAR, 120, 4, "unresolved"),  # No act is decisive.
-        (LEAR, -2, 0, "none"),
-        (LEAR, -2, 500, "unresolved"),  # No planted fifth could clear this ceiling.
-        (("disputed", "Henry VIII"), 5, 4, "unresolved"),  # An act is decisive.
+        ("Henry VIII", "Shakespeare", "1.1 1.2 2.3 2.4 5.1"),
+        ("The Two Noble Kinsmen", "Shakespeare", "1.1 1.2 1.3 1.4 1.5 2.1 3.1 3.2 5.1 5.3 5.4"),
+        ("Pericles", "Wilkins", "1.prologue 1.1 1.2 1.3 1.4 2.prologue 2.1 2.2 2.3 2.4 2.5"),
+        ("Titus Andronicus", "Peele", "1.1 2.1"),
+        ("Timon of Athens", "Middleton", "1.2 3.1 3.2 3.3 3.4 3.5 3.6"),
     ],
 )
-def test_the_classes(study, play, gain, ceiling, expected):
-    row = {"gain": gain, "ceiling": ceiling, "excess": gain - ceiling}
-    by_rival = pd.DataFrame(row, index=["Fletcher"])
-    assert study.classify(play, by_rival, "fixed", draws=5)["class"] == expected
+def test_the_accepted_divisions(title, hand, scenes):
+    accepted = study.accepted_hands(title)
+    assert accepted.index[accepted == hand].tolist() == scenes.split()
 
 
-@pytest.mark.parametrize("model", ["fixed", "hierarchical"])
-def test_the_edition_decides_between_fletcher_and_middleton(study, model):
+@pytest.mark.parametrize("title", ["Henry VIII", "The Two Noble Kinsmen"])
+def test_fletcher_is_found_among_five_rivals(title):
+    found = study.traced(("disputed", title), "english-drama")
+    assert study.another_hand(found) > 0.99
+    assert set(found.shares.nlargest(2).index) == {"Shakespeare", "Fletcher"}
+
+
+def test_a_play_wholly_by_a_rival_has_another_hand():
+    play = "Fletcher", study.SCENES.loc["Fletcher"].index.unique("work")[0]
+    assert study.another_hand(study.traced(play, "english-drama")) > 0.9
+
+
+@pytest.mark.parametrize("model", study.PROFILES)
+def test_the_edition_decides_between_fletcher_and_middleton(model):
     def lead(edition):
         fletcher, middleton = (
-            study.whole(study.HENRY_VIII, rival, model, edition)["gain"]
+            study.blended(study.HENRY_VIII, rival, model, edition).log10_gain
             for rival in ("Fletcher", "Middleton")
         )
         return fletcher - middleton
@@ -65,24 +55,6 @@ def test_the_edition_decides_between_fletcher_and_middleton(study, model):
     assert lead("folger") < -2 < 2 < min(lead("playshakespeare"), lead("vep"))
 
 
-def test_ye_is_the_word_responsible(study):
-    words = study.deciding_words()["lead"]
-    assert words.index[:2].tolist() == ["ye", "you"]
-    assert words["ye"] < -80
-    assert words.iloc[2:].abs().max() < 1
-
-
-def test_edward_ii_gains_as_much_as_henry_vi_until_rates_may_scatter(study):
-    plays = [*study.HENRY_VI, study.EDWARD_II]
-    fixed, scattered = (
-        pd.DataFrame([study.henry_vi(play, model) for play in plays], [work for _, work in plays])
-        for model in ("fixed", "hierarchical")
-    )
-    assert fixed["gain"].idxmax() == scattered["gain"].idxmin() == "Edward II"
-    assert min(fixed["Marlowe over Kyd"].min(), scattered["Marlowe over Kyd"].min()) > 2
-
-
-def test_the_two_noble_kinsmen_opens_and_closes_with_shakespeare(study):
-    shakespeare = study.traced(study.KINSMEN).probabilities["Shakespeare"]
-    assert np.all(shakespeare[["1.1", "1.2", "1.3", "3.1", "5.1", "5.3", "5.4"]] > 0.9)
-    assert np.all(shakespeare[["2.2", "3.6", "4.1", "5.2"]] < 0.1)
+def test_edward_ii_gains_as_much_as_henry_vi_until_rates_may_scatter():
+    gains = study.papers_gains().xs("Marlowe", level="blended with")
+    assert gains["fixed"].idxmax() == gains["hierarchical"].idxmin() == "Edward II"

@@ -4,6 +4,7 @@ from fnmatch import fnmatch
 import pandas as pd
 import pytest
 
+import mixalot as mx
 from mixalot.datasets.builders import builder_names, run_builder
 from mixalot.datasets.storage import TABLES, load_table
 
@@ -43,3 +44,9 @@ def test_leading_levels_select_without_a_warning(name):
     # No loader hands out more than three levels, so no more than two lead.
     for depth in range(1, min(counts.index.nlevels, 3)):
         assert len(counts.loc[counts.index[-1][:depth], :]) > 0
+
+
+@pytest.mark.parametrize("name", mx.datasets.populations())
+def test_the_notice_gives_the_terms_of_every_population(name, pytestconfig):
+    notice = (pytestconfig.rootpath / "NOTICE.md").read_text(encoding="utf-8")
+    assert f"`{name}`" in notice.partition("## The populations")[2]
