@@ -10,7 +10,8 @@ import mixalot as mx
 
 ALPHAS = ["1/k", 0.5, 1]
 OLDER = {"leningrad": "septuagint", "sblgnt": "sinaiticus"}
-LENGTHS = [2000, 4000, 8000]
+LENGTHS = [2000, 8000]
+SHOWN = 0.75  # Odds of three to one, from an even prior.
 PAPERS_LENGTH = 4800
 
 
@@ -26,7 +27,7 @@ def survey(witnesses):
         for book, chapters in read(witness).items():
             found = mx.segment(chapters)
             divides = 1 - found.n_segments[1]
-            parts = found.best(found.n_segments[1:].idxmax()) if divides > 0.5 else found.best(1)
+            parts = found.best(found.n_segments[1:].idxmax()) if divides > SHOWN else found.best(1)
             rows[book] = {
                 "tokens": chapters.to_numpy().sum(),
                 "probability of a division": divides,
@@ -45,17 +46,18 @@ def papers_classes():
     return pd.Series(classes)
 
 
-def power(witness, draws=30):
+def power(witness, draws=40):
     """How often a text spliced from two real books, in chapters of the usual size, divides."""
     usual = mx.datasets.bible(witness=witness).sum(axis=1).median()
     verses = read(witness, "verse")  # Finer than chapters, so that a planted chapter is real text.
-    options = {"false_alarms": False, "draws": draws, "rng": 0, "progress": False}
-    return {
-        f"{tokens:,} tokens": mx.segment_power(
+    options = {"draws": draws, "rng": 0, "progress": False}
+    rows = {
+        f"{tokens:,}": mx.segment_power(
             [1] * round(tokens / usual), verses, tokens=tokens, **options
-        )["power"].item()
+        ).iloc[0]
         for tokens in LENGTHS
     }
+    return pd.DataFrame(rows).T[["power", "false_alarms"]]
 
 
 def groups(**options):
@@ -103,8 +105,8 @@ def main(report):
     older = survey(OLDER.values()).drop(columns="tokens")
     books = books.join(older.set_axis(["on the second witness", "its cuts"], axis=1))
     report.table("bible-divided", books[(books["cuts after"] != "") | (books["its cuts"] != "")])
-    powers = pd.DataFrame({"Hebrew Bible": power("leningrad"), "New Testament": power("sblgnt")})
-    report.table("bible-power", powers.T)
+    powers = pd.concat({"Hebrew Bible": power("leningrad"), "New Testament": power("sblgnt")})
+    report.table("bible-power", powers.rename_axis(["books of", "tokens"]))
     rows = {
         section: "; ".join(
             " + ".join(books)

@@ -72,6 +72,8 @@ def picture(results):
     figure, axes = pyplot.subplots(2, figsize=(8, 3.8), layout="constrained", sharex=True)
     for ax, (title, result) in zip(axes, results.items(), strict=False):
         mx.plots.cut_strip(result.boundaries(), ax).set(title=title, xlabel="")
+    chapters = range(5, 66, 5)
+    axes[-1].set_xticks([chapter - 1 for chapter in chapters], chapters, rotation=0, size="medium")
     axes[-1].set_xlabel("Cut after chapter")
     return figure
 

@@ -135,8 +135,9 @@ def picture(traces, titles):
         named = hands.columns.intersection(["Shakespeare", partner])
         shown = hands.reindex(columns=["Shakespeare", partner], fill_value=0)
         shown["anyone else"] = hands.drop(columns=named).sum(axis=1)
-        known = accepted_hands(title).replace("both", None) if title in ACCEPTED else None
+        known = list(accepted_hands(title).replace("both", None)) if title in ACCEPTED else None
         lengths = SCENES.loc["disputed", title].sum(axis=1)
+        shown = shown.rename(lambda scene: scene.replace("prologue", "P").replace("epilogue", "E"))
         mx.plots.hand_strip(shown, ax, lengths=lengths, known=known).set(xlabel="", ylabel="")
         ax.set_title(title, loc="left")
     return figure
@@ -152,9 +153,10 @@ def main(report):
     solo = table.loc["Shakespeare", list(traces)]
     alarms = {
         "solo plays": len(solo),
-        "with another hand": (solo > 0.5).sum(),
-        "highest probability": solo.max(),
-        "in": solo.idxmax(),
+        "given another hand": (solo > 0.5).sum(),
+        "which": solo.apply(
+            lambda each: ", ".join(f"{play} ({p:.2f})" for play, p in each[each > 0.5].items())
+        ),
     }
     report.table("shakespeare-solo", pd.DataFrame(alarms).rename_axis("population"))
     found = traces["english-drama"]
