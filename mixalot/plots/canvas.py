@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 MARKERS = ("o", "s", "^", "D", "v", "P", "X", "<", ">", "*", "h")
 GREY = "#767676"
-_TICK_POINTS = 8
+_TICK_POINTS, _LONGEST_TICK = 8, 44
 
 
 def canvas(ax: "Axes | None", width: float = 6.4, height: float = 4.0) -> "Axes":
@@ -46,8 +46,9 @@ def marker(position: int) -> str:
 
 def plain(label: Any) -> str:
     """Write a user's label so that matplotlib shows it as it is, dollar signs and all."""
-    text = " ".join(map(str, label)) if isinstance(label, tuple) else str(label)
-    return text.replace("$", r"\$")
+    return (
+        " ".join(map(plain, label)) if isinstance(label, tuple) else str(label).replace("$", r"\$")
+    )
 
 
 def legend(ax: "Axes", handles: Sequence[Any], labels: Sequence[Any]) -> None:
@@ -57,10 +58,17 @@ def legend(ax: "Axes", handles: Sequence[Any], labels: Sequence[Any]) -> None:
 
 
 def short_names(labels: "pd.Index[Any]") -> list[str]:
-    """Write `labels` without the leading levels that all of them share."""
-    while labels.nlevels > 1 and labels.get_level_values(0).nunique(dropna=False) == 1:
+    """Write `labels` without the leading levels that all of them share, or a long middle."""
+    while isinstance(labels, pd.MultiIndex) and len(labels.unique(0)) == 1 < labels.nlevels:
         labels = labels.droplevel(0)
-    return [plain(label) for label in labels]
+    half = _LONGEST_TICK // 2
+    names = [plain(label).replace(r"\$", "$") for label in labels]
+    return [plain(n if len(n) <= _LONGEST_TICK else f"{n[:half]}…{n[-half:]}") for n in names]
+
+
+def label_height(labels: "pd.Index[Any]") -> float:
+    """The inches that `labels` take when they stand on end."""
+    return 0.06 * max(map(len, short_names(labels)), default=0)
 
 
 def label_units(ax: "Axes", centres: Floats, labels: "pd.Index[Any]") -> None:
@@ -70,7 +78,7 @@ def label_units(ax: "Axes", centres: Floats, labels: "pd.Index[Any]") -> None:
     """
     names = short_names(labels)
     ax.set_xticks([])
-    ax.figure.draw_without_rendering()
+    ax.figure.figure.draw_without_rendering()  # The whole figure, if this is a part of one.
     points = centres / np.ptp(ax.get_xlim()) * ax.bbox.width * 72 / ax.figure.dpi
 
     def fitting(room: float) -> list[int]:
