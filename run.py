@@ -4,6 +4,7 @@ python run.py federalist        an example, by its name in examples/
 python run.py test              the tests; further arguments go to pytest
 python run.py lint              ruff and mypy
 python run.py docs              the manual, as a site in docs/_build
+python run.py refresh           the outputs, pictures and case-study tables that the manual shows
 python run.py refit             every constant of the style model, and the shipped populations
 python run.py benchmark speed   benchmarks, by their names in benchmarks/; all if none is named
 python run.py benchmark accuracy segment --quick   options go to the last benchmark named
@@ -62,6 +63,10 @@ def main(task="", *arguments):
     elif task == "docs":
         install("docs")
         python("-m", "sphinx", "--fail-on-warning", "--quiet", "docs", "docs/_build")
+    elif task == "refresh":
+        install("examples")
+        python("docs/refresh.py")
+        python("examples/studies.py", "docs/figures", "docs/results")
     elif task == "refit":
         install("benchmarks")
         python("-m", "refit", *arguments)
