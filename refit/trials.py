@@ -11,10 +11,12 @@ import numpy as np
 from mixalot.core.numerics.special import log_sum_exp
 from mixalot.core.style.candidates import Candidates
 from mixalot.core.style.cuts import CutScores, number_prior, proposals
+from mixalot.core.style.groups import kin_partitions
 from mixalot.core.style.held_out import Trials, cost
 from mixalot.core.style.kinship import Sums
 from mixalot.core.style.learning import centred, kinship_of, learnt, sequence_of
 from mixalot.core.sums.changepoints import Changepoints
+from mixalot.core.sums.partition_priors import PartitionPrior
 
 LISTS, SHARES = (70, 150, 300, 1000), (np.arange(20) + 0.5) / 20
 
@@ -73,6 +75,31 @@ def pairs(by_author, population, rng, calls):
     def loss(known):
         found = np.concatenate([t.log_factors(known) for t in trials])
         return cost(found.repeat(repeats), truth.repeat(repeats))
+
+    return loss
+
+
+def groups(by_author, population, rng, calls):
+    """Sets of up to eleven texts by one author to six, scored by the pairs put together."""
+    cases = []
+    for _ in range(calls):
+        number, units = rng.choice([1, 2, 4, 4, 6]), rng.choice([4, 10, 10, 200])
+        order = sorted(rng.permutation(len(by_author)), key=lambda a: len(by_author[a]) == 1)
+        chosen = [
+            (a, work) for a in order[:number] for work in by_author[a][: max(11 // number, 2)]
+        ][:11]
+        texts = np.array([run(work, units, rng).sum(axis=0) for _, work in chosen])
+        columns, prior = met(population, texts.sum(axis=0), rng)
+        cases.append((kinship_of(prior, texts[:, columns]), np.array([a for a, _ in chosen])))
+
+    def loss(known):
+        costs = []
+        for kinship, authors in cases:
+            prior = PartitionPrior(len(authors), any_sizes=True)
+            together = kin_partitions(replace(kinship, calibration=known), prior, True).together()
+            right = np.where(authors[:, None] == authors, together, 1 - together)
+            costs.append(-np.log(right[np.triu_indices(len(authors), 1)] + 1e-4).mean())
+        return np.mean(costs)
 
     return loss
 
@@ -156,22 +183,23 @@ def sequences(by_author, population, rng, calls):
             (scores.sequence, proposals(scores, Changepoints(scores, scores.counted, 4)), turns > 1)
         )
 
-    def collapsed(found, drawn, known):
-        """The likelihood of one segment and of several, by amount of drift and of contrast."""
-        logs = [
-            log_sum_exp(found.table(z, found.fresh(g), known) + weights[:, None, None], axis=0)
-            for g, (z, weights) in enumerate(drawn, 1)
-        ]
-        prior = np.log(2 * number_prior(len(logs))[1:, None, None])
-        return np.array([logs[0], log_sum_exp(logs[1:] + prior, axis=0)])
+    def scored(found, drawn, known):
+        """Each claim's likelihood by drift and contrast, with its weight, and its lengths."""
+        prior = np.log(number_prior(len(drawn)))
+        tables, lengths, logs = [], [], []
+        for g, (claims, weights) in enumerate(drawn, 1):
+            tables.append(found.table(claims, found.fresh(g), known))
+            logs.append(weights + prior[g - 1])
+            lengths.append(found.lengths(claims, g))
+        return np.concatenate(tables), np.concatenate(lengths), np.hstack(logs)
 
     def loss(known):
         if (key := known.unit_dependence) not in tables:
-            tables[key] = [collapsed(found, drawn, known) for found, drawn, _ in cases]
+            tables[key] = [scored(found, drawn, known) for found, drawn, _ in cases]
         odds = []
-        for (found, _, _), table in zip(cases, tables[key], strict=True):
-            (_, hands), steps = found.integrated(table, known)
-            odds.append(hands - log_sum_exp(steps) + np.log(2))
+        for (found, _, _), (table, lengths, logs) in zip(cases, tables[key], strict=True):
+            hands, steps = found.integrated(table, lengths, known) + logs
+            odds.append(log_sum_exp(hands[1:]) - log_sum_exp(steps) + np.log(2))
         return cost(np.array(odds), np.array([divided for _, _, divided in cases]))
 
     return loss

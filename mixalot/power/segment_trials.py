@@ -1,7 +1,6 @@
 """The power to see a cut, where one source gives way to another."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 from itertools import permutations
 from typing import Any
@@ -17,10 +16,10 @@ from mixalot.core.urn.source import Urn
 from mixalot.models.populations import Population, PopulationLike, shipped
 from mixalot.models.segmentation import is_independent, segment
 from mixalot.power.hands import Cast, Hand, Hands, as_hands
-from mixalot.power.planting import Scattered, Source, holding, splice, stretched, take_turns
-from mixalot.power.runner import DECISIVE, Trial, run, settings
+from mixalot.power.planting import Drawn, Scattered, Source, holding, splice, stretched, take_turns
+from mixalot.power.runner import DECISIVE, TEN_TO_ONE, Trial, run, settings
 
-_BATCH = 10
+_BATCH, _UNLIKELY = 10, 1 / (1 + 10**TEN_TO_ONE)
 
 
 def segment_power(
@@ -61,8 +60,8 @@ def segment_power(
     alpha, max_segments, model
         As for `segment`.
     threshold : float, optional
-        The ``log10_gain`` that a detection must exceed. Without it, the default model must find
-        several segments likelier than one, and the independent model must gain 2.
+        The ``log10_gain`` that a detection must exceed. Without it, the default model must give
+        ten to one against a single segment, and the independent model must gain 2.
     population, false_alarms, draws, confidence, rng, progress, n_jobs
         As for `blend_power`.
 
@@ -81,26 +80,22 @@ def segment_power(
     independent = is_independent(model, alpha, None if references is None else population)
     table = as_table(units, "units")
     text = table if np.ndim(units) == 2 else None  # type: ignore[arg-type]
-    if references is not None or text:
-        hands, words = as_hands(
-            {} if references is None else references,
-            text,
-            2 * independent * (references is not None),
-        )
-    elif isinstance(
-        known := shipped(population) if isinstance(population, str) else population, Population
-    ):
-        hands, words = [], pd.Index(known.words, tupleize_cols=False)
+    population = shipped(population) if isinstance(population, str) else population
+    if references is not None:
+        hands, words = as_hands(references, text, fewest=2 if independent else 0)
+    elif text:
+        hands, words = [], text.columns
+    elif isinstance(population, Population):
+        hands, words = [], pd.Index(population.words, tupleize_cols=False)
     else:
         raise ValueError("Lengths alone name no words. Pass counts, references or a Population.")
     strangers: list[Source] = []
     if not (independent and hands):
         hands, words, text, style = cast = Cast.of(hands, words, text, population)
-        # Two new hands differ as the works of two authors do.
-        new = (
-            cast.stranger if hands else replace(cast.stranger, variances=style.author + style.work)
-        )
-        strangers = [new] * (2 - len(hands))
+        # Two new hands differ as much as the model expects the hands of one text to.
+        amount = style.calibration.contrast, style.calibration.contrast_spread
+        new = Drawn(style, style.rates, style.author + style.work, amount)
+        strangers = [cast.stranger if hands else new] * (2 - len(hands))
     sizes, labels = (text.tokens, text.rows) if text else (table.values[0], table.columns)
     if not text and not isinstance(units, pd.Series):
         labels = pd.RangeIndex(1, len(sizes) + 1)
@@ -185,7 +180,7 @@ def _detected(
     outcomes = np.zeros((len(texts), 2), dtype=bool)
     for i, units in enumerate(texts):
         found = segment(pd.DataFrame(units, columns=words, copy=False), **options, progress=False)
-        if found.n_segments[1] < 0.5 if threshold is None else found.log10_gain > threshold:
+        if found.n_segments[1] < _UNLIKELY if threshold is None else found.log10_gain > threshold:
             start, stop = sorted([cut, int(found.boundaries(2).argmax()) + 1])
             outcomes[i] = True, units[start:stop].any(axis=1).sum() <= 1
     return outcomes

@@ -29,7 +29,6 @@ class Laws(NamedTuple):
     work_trust: float
     author_trust: float
     half_trust: float
-    burst: float  # No count lies more standard deviations out: it tells of a subject, not a hand.
 
 
 class Calibration(NamedTuple):
@@ -46,6 +45,7 @@ class Calibration(NamedTuple):
     text_spread: float  # Of one text's own variance.
     offset: float
     offset_spread: float
+    group_dependence: float  # Added to `dependence`, where groups are weighed against each other.
     # A text against candidates.
     candidate_dependence: float  # Added to `dependence`.
     likeness: float  # How much of its author's term a text shows.
@@ -61,6 +61,9 @@ class Calibration(NamedTuple):
     contrast_spread: float
     step: float  # A sudden drift within one hand, as a contrast. It fades as drift does.
     step_spread: float
+    # What references show of their own works' misfit, and how many of them were tried.
+    misfit: float = 0.0
+    tried: float = 0
 
 
 _FITTED = json.loads(PATH.read_text("utf-8"))

@@ -96,6 +96,7 @@ class Kinship:
         sums = Sums(*(own[i] + own[j] for own in self._singles))
         sums.along[...] -= (near[i] * say[j] + near[j] * say[i]) * cross[:, :, None]
         sums.square[...] += 2 * near[i] * near[j] * cross[:, :, None]
+        sums.size[i == j] = 1  # A text with itself is no pair.
         sums.rest[...] += 2 * self._say[i] * self._say[j] * cross - self._total_square
         return Sums(*(part.reshape(-1, *part.shape[2:]) for part in sums))
 
@@ -158,6 +159,9 @@ class Kinship:
         power = self._power(sums, known)[:, None, None]
         fits = log_sum_exp(self._fits(squares, log_det, texts, power, known))
         prior = log_masses(SCATTERS[:-1], known.scatter, known.scatter_spread)
+        # Much of the doubt belongs to the works, so a larger group keeps nearer to the usual.
+        prior = prior * np.sqrt(sums.size[:, None] - 1)
+        prior -= log_sum_exp(prior)[:, None]
         return np.asarray(log_sum_exp(fits[:, :-1] + prior) - fits[:, -1])
 
     def _fits(
@@ -176,7 +180,11 @@ class Kinship:
     def _power(self, sums: Sums, known: Calibration) -> Floats:
         size = sums.size[:, None]
         signal, unsampled = self.author * sums.near[:, -1] / size, np.exp(sums.unsampled / size)
-        return tempering(self.classes.sizes, signal, unsampled, known.dependence)
+        # In the mean of many texts less is sampling, and more lies where the words move together.
+        odds = unsampled * np.sqrt(np.maximum(size - 1, 1))
+        return tempering(
+            self.classes.sizes, signal, odds / (odds + 1 - unsampled), known.dependence
+        )
 
     def _kin(self) -> Floats:
         """Count the texts that are about as like each as its author's are."""
@@ -263,5 +271,7 @@ class Kinship:
     @cached_property
     def _rotated(self) -> list[tuple[Floats, Floats]]:
         """Each class's texts and their sum, turned so as to need no more axes than texts."""
-        turned = [np.linalg.qr(self.y[:, axes].T, mode="r").T for axes in self.classes.members]
+        turned = [
+            np.transpose(np.linalg.qr(self.y[:, axes].T, mode="r")) for axes in self.classes.members
+        ]
         return [(y, say @ y) for y, say in zip(turned, self._say.T, strict=True)]

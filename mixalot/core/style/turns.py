@@ -5,7 +5,7 @@ chains of `mixalot.core.style.chain_search`, and each is weighed by the whole mo
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import permutations, product
 
 import numpy as np
@@ -13,10 +13,10 @@ import numpy as np
 from mixalot.core.arrays import Bools, Floats, Ints, log_domain
 from mixalot.core.numerics.special import log_sum_exp, normalised
 from mixalot.core.style.chain_search import likely_chains
-from mixalot.core.style.sequences import Levels, Sequence
+from mixalot.core.style.sequences import ALIKE, Levels, Sequence
 from mixalot.core.sums.chains import Chains, TurnPrior
 
-MOST_SUMMED = 1024
+MOST_SUMMED, _LN2 = 1024, math.log(2)
 _DRAWS_A_CHAIN, _SHARE_DRAWS = 12, 1000
 _MOST_PERMUTED = 4  # More unknown hands than this are taken to have one labelling that fits.
 
@@ -36,6 +36,13 @@ class Turns:
 @log_domain
 def turns(found: Sequence, levels: Levels, prior: TurnPrior, given: bool) -> Turns:
     """Weigh the claims. If the unknown hands are `given`, all of them write, but in the numbers."""
+    # Those who take turns share a subject and a period, as the authors of planted texts do not.
+    # So their contrast is expected to be half as large, and is twice as uncertain.
+    known = found.style.calibration
+    known = known._replace(
+        contrast=known.contrast - _LN2, contrast_spread=known.contrast_spread + _LN2
+    )
+    found = replace(found, style=replace(found.style, calibration=known))
     units, hands = len(found.y), prior.hands
     ways = hands * (1 + (units - 1) * (hands - 1)) if prior.seam else hands ** min(units, 64)
     chains = None if ways <= MOST_SUMMED else likely_chains(found, levels, prior)
@@ -45,19 +52,23 @@ def turns(found: Sequence, levels: Levels, prior: TurnPrior, given: bool) -> Tur
         claims, logs = np.array(list(product(range(hands), repeat=units))), np.zeros(1)
     else:
         claims, logs, sources = _sampled(chains, prior)
-    logs = _log_joint(found, levels, prior, claims, logs + prior.log_probability(claims))
+    logs, steps = _log_joint(found, levels, prior, claims, logs + prior.log_probability(claims))
     present = (claims[:, :, None] == np.arange(hands)).any(axis=1)
     numbers = np.arange(1, hands + 1)[:, None] == present.sum(axis=1)
-    log_numbers = log_sum_exp(np.where(numbers, logs, -np.inf))
+    log_numbers = log_sum_exp(np.where(numbers, logs + steps, -np.inf))
     if given:
         writing = present[:, prior.listed :].sum(axis=1)
         logs = np.where(writing == writing.max(), logs, -np.inf)
+    # Told that there is an unknown hand, one takes a step for that hand.
+    logs += 0 if given and prior.unknown else steps
     weights, several = normalised(logs), present.sum(axis=1) > 1
-    pattern = _pattern(claims[np.lexsort([logs, several])[-1]], prior)
+    pattern = np.eye(hands)[claims[np.lexsort([logs, several])[-1]]]
     if chains is None or prior.seam:
         claims = np.array([_labels(np.eye(hands)[z], pattern, prior)[z] for z in claims])
         writers, switches = _marginals(claims, weights, hands)
-        return Turns(writers, switches, log_numbers, claims, weights, chains is None)
+        return _in_order(
+            Turns(writers, switches, log_numbers, claims, weights, chains is None), prior
+        )
 
     # A chain's own probabilities are smoother than those of its few draws.
     shares, solo = weights[several] @ sources, claims[~several]
@@ -71,23 +82,29 @@ def turns(found: Sequence, levels: Levels, prior: TurnPrior, given: bool) -> Tur
     )
     drawn = labels[evenly[:, None], chains.draw(evenly, np.random.default_rng(0))]
     weights = np.r_[weights[~several], np.full(_SHARE_DRAWS, shares.sum() / _SHARE_DRAWS)]
-    return Turns(
-        writers, switches + by_gap @ shares, log_numbers, np.vstack([solo, drawn]), weights, False
-    )
+    claims, switches = np.vstack([solo, drawn]), switches + by_gap @ shares
+    return _in_order(Turns(writers, switches, log_numbers, claims, weights, False), prior)
+
+
+def _in_order(found: Turns, prior: TurnPrior) -> Turns:
+    """Number the unknown hands as each first is the likeliest."""
+    order = _first_appearances(found.writers.argmax(axis=1), prior)
+    return replace(found, writers=found.writers[:, order], claims=order.argsort()[found.claims])
 
 
 def _log_joint(
     found: Sequence, levels: Levels, prior: TurnPrior, claims: Ints, log_prior: Floats
-) -> Floats:
-    """Add to each claim's `log_prior` its evidence, which for one hand allows for steps."""
+) -> tuple[Floats, Floats]:
+    """Each claim's `log_prior` plus its evidence, and what steps in a sole hand's drift add."""
     solo: Bools = (claims == claims[:, :1]).all(axis=1)
     hands, steps = found.log_evidence(claims, levels)
     if levels.means is not None:
         steps = found.log_evidence(claims, found.fresh(prior.hands))[1]
-    if not solo.all():
-        stepped = log_sum_exp(steps + log_prior) - steps[solo][0]
-        hands[solo] += stepped
-    return np.asarray(hands + log_prior)
+        # A stranger may differ from the likeliest hand by no more than a step.
+        alike = math.log(ALIKE / 2) + hands[solo].max() + steps - steps[solo][0]
+        hidden = ~solo & (claims >= prior.listed).any(axis=1) & (prior.listed == 1)
+        hands = np.where(hidden, np.logaddexp(hands, alike), hands)
+    return hands + log_prior, solo * (log_sum_exp(steps + log_prior) - steps[solo][0])
 
 
 def _sampled(chains: Chains, prior: TurnPrior) -> tuple[Ints, Floats, Floats]:
@@ -124,12 +141,11 @@ def _seams(units: int, hands: int, chains: Chains | None) -> Ints:
     return np.vstack([np.repeat(np.arange(hands)[:, None], units, axis=1), seams])
 
 
-def _pattern(claim: Ints, prior: TurnPrior) -> Floats:
-    """A claim, unit by hand, with its unknown hands numbered as they first appear."""
-    indicators = np.eye(prior.hands)[claim]
-    firsts = np.where(indicators.any(axis=0), indicators.argmax(axis=0), len(claim))
-    order = prior.listed + firsts[prior.listed :].argsort(kind="stable")
-    return np.asarray(indicators[:, np.r_[: prior.listed, order]])
+def _first_appearances(claim: Ints, prior: TurnPrior) -> Ints:
+    """The listed hands, then the unknown ones as they first appear in a `claim`."""
+    writes = claim[:, None] == np.arange(prior.listed, prior.hands)
+    firsts = np.where(writes.any(axis=0), writes.argmax(axis=0), len(claim))
+    return np.asarray(np.r_[: prior.listed, prior.listed + firsts.argsort(kind="stable")])
 
 
 def _labels(writers: Floats, pattern: Floats, prior: TurnPrior) -> Ints:
@@ -137,7 +153,7 @@ def _labels(writers: Floats, pattern: Floats, prior: TurnPrior) -> Ints:
     from scipy.optimize import linear_sum_assignment
 
     agreement = (writers.T @ pattern)[prior.listed :, prior.listed :]
-    return np.r_[: prior.listed, prior.listed + linear_sum_assignment(-agreement)[1]]
+    return np.asarray(np.r_[: prior.listed, prior.listed + linear_sum_assignment(-agreement)[1]])
 
 
 def _marginals(claims: Ints, weights: Floats, hands: int) -> tuple[Floats, Floats]:
