@@ -5,6 +5,7 @@ import pkgutil
 import re
 from pathlib import Path
 
+import numpy as np
 import pytest
 from matplotlib import pyplot
 
@@ -35,6 +36,19 @@ def test_every_block_runs_and_gives_what_is_shown(page):
         if block["shown"] is not None and not agrees(block["shown"], printed):
             assert block["shown"] == printed, "Run `python run.py refresh`, and reread the prose."
         assert pyplot.get_fignums() or not block["picture"]
+
+
+def test_the_tutorial_runs_on_a_folder(tmp_path, monkeypatch, capsys):
+    # This block needs the reader's own files, so it is fenced as "py" and not run with its page.
+    (code,) = re.findall(r"```py\n(.*?)```", (DOCS / "tutorial.md").read_text("utf-8"), re.DOTALL)
+    chapters, accepted, _ = mx.datasets.collaboration("gilded-age")
+    monkeypatch.chdir(tmp_path)
+    Path("corpus").mkdir()
+    for name, number in {"Unknown_Title": 3, **{f"{accepted[n]}_{n}": n for n in (1, 12)}}.items():
+        words = np.random.default_rng(0).permutation(chapters.columns.repeat(chapters.loc[number]))
+        Path(f"corpus/{name}.txt").write_text(" ".join(words), "utf-8")
+    exec(code, {"mx": mx})
+    assert capsys.readouterr().out.splitlines()[1].startswith("  Twain")
 
 
 def test_only_a_last_digit_may_differ():
