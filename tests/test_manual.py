@@ -18,7 +18,7 @@ NUMBER = re.compile(r"([-+]?\d+\.\d+)")
 
 
 def parts(output):
-    """The words of an output and its decimals, each of which may be out by one in the last place."""
+    """The words of an output, and its decimals to within one in the last place."""
     for i, part in enumerate(NUMBER.split(output)):
         if i % 2:
             yield pytest.approx(float(part), abs=1.5 * 10 ** -len(part.partition(".")[2]))
