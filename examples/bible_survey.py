@@ -92,7 +92,8 @@ def picture():
         ends, cuts = chapters.sum(axis=1).cumsum(), mx.segment(chapters).boundaries()
         ax.barh(row, ends.iloc[-1], height=0.84, color="0.92")
         ax.vlines(ends[cuts.index], row + 0.42, row + 0.42 - 0.84 * cuts, color="#0072B2", lw=2.5)
-        for chapter in cuts.index[cuts > 0.5]:
+        likely = ends[cuts.index[cuts > 0.5]]
+        for chapter in likely.index[~(likely.diff(-1) > -400)]:  # Those with room for a label.
             ax.text(ends[chapter] + 60, row, chapter, fontsize=8, va="center")
     ax.set_yticks(range(len(library)), list(library), fontsize=9)
     ax.set(ylim=(len(library), -1), xlabel="Function words from the start of the book")

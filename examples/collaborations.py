@@ -125,9 +125,11 @@ def gilded_age():
 
 
 def henry_viii():
-    scenes = SCENES.loc["disputed", "Henry VIII"]
-    found = mx.trace(scenes, unknown=2, population="english-drama")
-    return found.plot(known=accepted_hands("Henry VIII").replace("both", None)).figure
+    scenes, accepted = SCENES.loc["disputed", "Henry VIII"], accepted_hands("Henry VIII")
+    hands = named(mx.trace(scenes, unknown=2, population="english-drama"), accepted)
+    known = accepted.replace("both", None)
+    hands = hands[["Shakespeare", "Fletcher"]]
+    return mx.plots.hand_strip(hands, lengths=scenes.sum(axis=1), known=known).figure
 
 
 def main(report):

@@ -29,7 +29,6 @@ def test_the_letters_meet_the_greek_population_in_spelling():
     assert totals[["ἀλλ", "δι", "κατ"]].min() > 10
 
 
-def test_the_gospels_are_told_from_paul_and_his_chief_letters_are_not():
-    factors = study.verified(mx.datasets.paul("greek-prose"), "greek-prose")["log10_bayes_factor"]
-    assert factors["other"][["Matthew", "Mark", "Luke", "John"]].max() < 0
-    assert factors["Paul"][["Romans", "2 Corinthians", "Galatians"]].min() > 0
+def test_function_words_tell_the_gospels_from_the_undisputed_letters():
+    factors = study.factors()["function words"]
+    assert factors["other"][["Matthew", "Mark", "Luke", "John"]].max() < 0 < factors["Paul"].min()
