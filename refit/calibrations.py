@@ -19,7 +19,7 @@ QUESTIONS = {
         {"dependence": -4.5, "scatter": 0, "scatter_spread": -0.7, "scale_spread": -1.2}
         | {"offset": -2, "offset_spread": 0},
     ),
-    trials.groups: (8, {}),
+    trials.groups: (5, {}),
     trials.candidates: (
         36,
         {"candidate_dependence": 0, "likeness": 0, "likeness_spread": -2, "misfit_spread": -1.4}
@@ -34,10 +34,12 @@ QUESTIONS = {
 # Each value of these needs its cases scored afresh.
 SEARCHED = {
     trials.pairs: ("text_spread", (-2.5, -1.7)),
-    trials.groups: ("group_dependence", (-1.2, -0.6, 0)),
+    trials.groups: ("group_dependence", (-1, -0.5, 0)),
     trials.sequences: ("unit_dependence", (-6, -5)),
 }
 PULL = 0.004
+# Planted splices are all of one kind, so they understate how much real contrasts vary.
+SPREAD_PULL = 25
 
 
 def halves(suited):
@@ -62,6 +64,7 @@ def best(question, known, sets):
     rng, start = np.random.default_rng(0), np.array([*usual.values()], dtype=float)
     # Many offices draft a president's message, so it is no text by one hand.
     sets = [s for s in sets if question is not trials.sequences or s[0] != "presidents-messages"]
+    pulls = np.array([PULL * (SPREAD_PULL if key == "contrast_spread" else 1) for key in usual])
     losses = []
     for _, by_author, population in sets:
         # A population brings three constants of its own, for which the pairs fit the usual values.
@@ -77,7 +80,7 @@ def best(question, known, sets):
     def loss(values):
         tried = with_values(values)
         costs = [f(tried._make([*own, *tried[len(own) :]])) for own, f in losses]
-        return np.mean(costs) + PULL * ((values - start) ** 2).sum()
+        return np.mean(costs) + pulls @ (values - start) ** 2
 
     if not usual:
         return loss(start), known

@@ -80,14 +80,14 @@ def pairs(by_author, population, rng, calls):
 
 
 def groups(by_author, population, rng, calls):
-    """Sets of up to eleven texts by one author to six, scored by the pairs put together."""
+    """Sets of texts by one author to eight, scored by the pairs put together."""
     cases = []
-    for _ in range(calls):
-        number, units = rng.choice([1, 2, 4, 4, 6]), rng.choice([4, 10, 10, 200])
+    for call in range(calls):
+        number, units = (1, 3, 3, 8, 8)[call % 5], rng.choice([4, 10, 10, 200])
         order = sorted(rng.permutation(len(by_author)), key=lambda a: len(by_author[a]) == 1)
         chosen = [
-            (a, work) for a in order[:number] for work in by_author[a][: max(11 // number, 2)]
-        ][:11]
+            (a, work) for a in order[:number] for work in by_author[a][: 3 + 5 * (number == 1)]
+        ]
         texts = np.array([run(work, units, rng).sum(axis=0) for _, work in chosen])
         columns, prior = met(population, texts.sum(axis=0), rng)
         cases.append((kinship_of(prior, texts[:, columns]), np.array([a for a, _ in chosen])))
@@ -95,8 +95,10 @@ def groups(by_author, population, rng, calls):
     def loss(known):
         costs = []
         for kinship, authors in cases:
-            prior = PartitionPrior(len(authors), any_sizes=True)
-            together = kin_partitions(replace(kinship, calibration=known), prior, True).together()
+            prior = PartitionPrior(len(authors))
+            together = kin_partitions(
+                replace(kinship, calibration=known), prior, prior.n < 13
+            ).together()
             right = np.where(authors[:, None] == authors, together, 1 - together)
             costs.append(-np.log(right[np.triu_indices(len(authors), 1)] + 1e-4).mean())
         return np.mean(costs)

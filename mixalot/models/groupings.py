@@ -202,7 +202,7 @@ def group(
     population: PopulationLike = None,
     alpha: "Alpha | None" = None,
     model: str = "overdispersed",
-    prior: str | None = None,
+    prior: str = "uniform",
     concentration: "Number | None" = None,
 ) -> Grouping:
     r"""Find which texts share a profile, without being told how many profiles there are.
@@ -222,10 +222,10 @@ def group(
         The default is the style model, in which a group's texts scatter as one author's works do.
         ``"independent"``, the paper's model, draws a group's tokens independently. It has an exact
         evidence, but takes ordinary scatter between long works for a change of profile.
-    prior : {"any-sizes", "uniform", "dirichlet-process"}, optional
-        The first two are uniform on the number of groups. Given that number, ``"any-sizes"`` is
-        uniform on their sizes, and ``"uniform"`` on the partitions, nearly all of which have even
-        groups. The default model takes the first, and the independent model the second.
+    prior : {"uniform", "any-sizes", "dirichlet-process"}
+        The first two are uniform on the number of groups. Given that number, ``"uniform"`` is
+        uniform on the partitions, nearly all of which have even groups, and ``"any-sizes"`` on the
+        groups' sizes. Choose that to look for a few strays among many texts by one author.
     concentration : number, optional
         That of the Dirichlet process, 1 by default. Higher values expect more groups.
 
@@ -268,8 +268,6 @@ def group(
         np.arange(n) if independent else _sources(rows), return_inverse=True
     )
     n, summed = len(sources), len(sources) <= SUMMED_TEXTS
-    if prior is None:
-        prior = "uniform" if independent else "any-sizes"
     partition_prior, method = (
         _partition_prior(prior, concentration, n),
         "sum" if summed else "search",

@@ -34,7 +34,7 @@ SHIPPED = Path(__file__).parent.parent / "datasets" / "fitted"
 _BY_WORD = ("rates", "spreads", "drift", "work", "author")
 _BY_FACTOR, _STEPS = ("loadings", "inner_loadings"), 127  # Each loading is stored in one byte.
 _MEASURED = ("dependence", "scatter", "scatter_spread")
-_FEWEST_AUTHORS, _COMMONEST = 3, 50
+_FEWEST_AUTHORS, _COMMONEST = 5, 50
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -24,8 +24,8 @@ def kin_partitions(
     kinship = replace(kinship, calibration=known)
     score = partial(_log_weights, kinship, prior)
     if not summed:
-        texts, single = np.arange(prior.n), partial(_log_subdivided, prior)
-        return PartitionWalk(score, kinship.pair_factors(texts, texts), prior.log_partition, single)
+        single = partial(_log_subdivided, prior)
+        return PartitionWalk(score, kinship.cosines(), prior.log_partition, single)
     weights = score(subset_sums(np.eye(prior.n)))
     weights[-1] += _log_subdivided(prior, PartitionSum(weights, prior.log_partition).log_totals)
     return PartitionSum(weights, prior.log_partition)

@@ -119,6 +119,13 @@ class Kinship:
         rows = [self.log_factors(self.pairs(some, second)) for some in batches if len(some)]
         return np.concatenate(rows).reshape(len(first), -1)
 
+    def cosines(self) -> Floats:
+        """The cosine of each pair of texts about their mean, on the axes that tell of authors."""
+        telling = self.classes.indicator @ (self.author * self._alone.mean(axis=0) ** 2)
+        z = (self.y - self.y.mean(axis=0)) * np.sqrt(telling)
+        z /= np.linalg.norm(z, axis=1, keepdims=True) + 1e-300
+        return np.asarray(z @ z.T)
+
     def group_factors(self, members: Floats) -> Floats:
         """The log factor for each group, a row of `members` with a one for each text it holds."""
         batches = np.array_split(members, 1 + members.size // _CELLS_AT_ONCE * 4)

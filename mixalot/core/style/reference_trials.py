@@ -34,7 +34,9 @@ def updated(prior: Style | None, works: list[Rows], hands: Ints) -> Style:
         return style
     # Sorted by content, so that no answer depends on the order of the hands or their works.
     keys = (totals**2).sum(axis=1)
-    spare = spare[np.lexsort([keys[spare], np.bincount(hands, keys)[hands[spare]]])][:_MOST_TRIED]
+    spare = spare[np.lexsort([keys[spare], hands[spare], np.bincount(hands, keys)[hands[spare]]])][
+        :_MOST_TRIED
+    ]
     shares, misfits = [], []
     for out in (spare[fold::_FOLDS] for fold in range(_FOLDS)):
         rest = np.setdiff1d(np.arange(len(works)), out)

@@ -161,7 +161,9 @@ class Sequence:
         # What far outdoes a change of author is no step, however short.
         steps *= 1 - below(CONTRASTS - 1, known.contrast, known.contrast_spread)
         steps /= steps.sum(axis=2, keepdims=True)
-        hands = np.exp(log_masses(CONTRASTS, known.contrast, known.contrast_spread))
+        # Counts that scatter far less than any text may have contrasts as much smaller.
+        usual = known.contrast + np.c_[[0, 2 * min(self._drifting + 1, 0)]]
+        hands = np.exp(log_masses(CONTRASTS, usual, known.contrast_spread)).mean(axis=0)
         hands = (1 - ALIKE) * hands + ALIKE * (steps + (CONTRASTS[0] == CONTRASTS)) / 2
         logs = table + np.log([hands, steps])
         logs += log_masses(DRIFTS, known.drift, known.drift_spread)[:, None]

@@ -58,6 +58,8 @@ def turns(found: Sequence, levels: Levels, prior: TurnPrior, given: bool) -> Tur
     log_numbers = log_sum_exp(np.where(numbers, logs + steps, -np.inf))
     if given:
         writing = present[:, prior.listed :].sum(axis=1)
+        # The unknown hands wrote beside the listed ones, and not in their place.
+        writing = 2 * writing + present[:, : prior.listed].any(axis=1)
         logs = np.where(writing == writing.max(), logs, -np.inf)
     # Told that there is an unknown hand, one takes a step for that hand.
     logs += 0 if given and prior.unknown else steps

@@ -25,7 +25,7 @@ class PartitionWalk:
     """Partitions weighed by `score`, which takes a row of zeros and ones for each group.
 
     A partition into ``g`` groups has the further log weight ``log_prior[g - 1]``. The `likeness`
-    of each pair of items guides the walk.
+    of each pair of items, such as a cosine, guides the walk.
     """
 
     score: Callable[[Floats], Floats]
@@ -70,7 +70,7 @@ class PartitionWalk:
         n = len(self.likeness)
         gaps = self.likeness.max() - self.likeness[np.triu_indices(n, 1)]
         nodes, merges = [1 << i for i in range(n)], []
-        for first, second in linkage(gaps, "average")[:, :2].astype(int):
+        for first, second in linkage(np.sqrt(gaps), "ward")[:, :2].astype(int):
             merges.append((nodes[first], nodes[second]))
             nodes.append(nodes[first] | nodes[second])
         return merges
