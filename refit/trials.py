@@ -80,7 +80,7 @@ def pairs(by_author, population, rng, calls):
 
 
 def groups(by_author, population, rng, calls):
-    """Sets of texts by one author to eight, scored by the pairs put together."""
+    """Sets of texts by one author to eight, with Brier's score for the pairs put together."""
     cases = []
     for call in range(calls):
         number, units = (1, 3, 3, 8, 8)[call % 5], rng.choice([4, 10, 10, 200])
@@ -100,7 +100,7 @@ def groups(by_author, population, rng, calls):
                 replace(kinship, calibration=known), prior, prior.n < 13
             ).together()
             right = np.where(authors[:, None] == authors, together, 1 - together)
-            costs.append(-np.log(right[np.triu_indices(len(authors), 1)] + 1e-4).mean())
+            costs.append(((1 - right[np.triu_indices(len(authors), 1)]) ** 2).mean())
         return np.mean(costs)
 
     return loss

@@ -126,4 +126,7 @@ def _with_references(known: References, rows: Ints, unknown: int) -> tuple[Seque
     stranger = author + (author + doubts.mean(axis=0)) / len(known.hands)
     means = np.vstack([authors.means, *[authors.means.mean(axis=0)] * unknown])
     variances = np.vstack([doubts, *[stranger] * unknown]) + work
-    return found, Levels(variances, work + found.drift_over(found.tokens.sum()), means)
+    candidates = known.candidates(rows.sum())
+    listed, other = candidates.alone(candidates.read(rows.sum(axis=0).astype(float), most_pairs=0))
+    offset = work + found.drift_over(found.tokens.sum())
+    return found, Levels(variances, offset, means, float(other - listed.max()))

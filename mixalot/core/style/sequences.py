@@ -42,6 +42,7 @@ class Levels(NamedTuple):
     variances: Floats  # Hand by class.
     offset: Floats  # The usual variance of what all the hands share, by class.
     means: Floats | None = None  # Hand by axis. With none, the common offset could be anything.
+    stranger: float = np.inf  # The log factor that the whole text gives an unlisted author.
 
     def doubted(self) -> list[tuple[Self, float]]:
         """These levels at each of `FIDELITIES`, with its log prior."""
@@ -129,11 +130,11 @@ class Sequence:
         return np.hstack(found)
 
     def lengths(self, claims: Ints, hands: int) -> Floats:
-        """The harmonic mean of the tokens that each claim gives to each hand that writes."""
+        """The usual length of a hand's share in each claim: less, if it comes in many turns."""
         written = (claims[:, None] == np.arange(hands)[:, None]) @ self.tokens
-        return np.asarray(
-            (written > 0).sum(axis=1) / ((written > 0) / written.clip(min=1)).sum(axis=1)
-        )
+        writing, turns = (written > 0).sum(axis=1), 1 + (np.diff(claims) != 0).sum(axis=1)
+        harmonic = writing / ((written > 0) / written.clip(min=1)).sum(axis=1)
+        return np.asarray(harmonic * np.sqrt(writing / turns))
 
     def table(self, claims: Ints, levels: Levels, known: Calibration | None = None) -> Floats:
         """The log likelihood, claim by drift by contrast. Each class has a scale of its own."""

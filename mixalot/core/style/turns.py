@@ -13,10 +13,11 @@ import numpy as np
 from mixalot.core.arrays import Bools, Floats, Ints, log_domain
 from mixalot.core.numerics.special import log_sum_exp, normalised
 from mixalot.core.style.chain_search import likely_chains
-from mixalot.core.style.sequences import ALIKE, Levels, Sequence
+from mixalot.core.style.sequences import Levels, Sequence
 from mixalot.core.sums.chains import Chains, TurnPrior
 
-MOST_SUMMED, _LN2 = 1024, math.log(2)
+MOST_SUMMED = 1024
+_MISLEADING = 0.1  # The prior probability that references say nothing of the hands' contrast.
 _DRAWS_A_CHAIN, _SHARE_DRAWS = 12, 1000
 _MOST_PERMUTED = 4  # More unknown hands than this are taken to have one labelling that fits.
 
@@ -36,13 +37,6 @@ class Turns:
 @log_domain
 def turns(found: Sequence, levels: Levels, prior: TurnPrior, given: bool) -> Turns:
     """Weigh the claims. If the unknown hands are `given`, all of them write, but in the numbers."""
-    # Those who take turns share a subject and a period, as the authors of planted texts do not.
-    # So their contrast is expected to be half as large, and is twice as uncertain.
-    known = found.style.calibration
-    known = known._replace(
-        contrast=known.contrast - _LN2, contrast_spread=known.contrast_spread + _LN2
-    )
-    found = replace(found, style=replace(found.style, calibration=known))
     units, hands = len(found.y), prior.hands
     ways = hands * (1 + (units - 1) * (hands - 1)) if prior.seam else hands ** min(units, 64)
     chains = None if ways <= MOST_SUMMED else likely_chains(found, levels, prior)
@@ -99,14 +93,30 @@ def _log_joint(
 ) -> tuple[Floats, Floats]:
     """Each claim's `log_prior` plus its evidence, and what steps in a sole hand's drift add."""
     solo: Bools = (claims == claims[:, :1]).all(axis=1)
-    hands, steps = found.log_evidence(claims, levels)
+    hands, steps = found.log_evidence(claims, levels) + log_prior
+    if prior.listed and prior.unknown:
+        # Between works the words depend on each other far more than within one, so the text may
+        # favour a stranger over the references no more than it does in `attribute`.
+        unlisted = claims >= prior.listed
+        alone = hands - log_prior
+        excess = alone[solo & unlisted[:, 0]].max() - alone[solo & ~unlisted[:, 0]].max()
+        shares = unlisted @ found.tokens / found.tokens.sum()
+        hands -= max(excess - levels.stranger, 0) * shares
+    if solo.all():
+        return hands, np.zeros(len(claims))
+    fresh = hands
     if levels.means is not None:
-        steps = found.log_evidence(claims, found.fresh(prior.hands))[1]
-        # A stranger may differ from the likeliest hand by no more than a step.
-        alike = math.log(ALIKE / 2) + hands[solo].max() + steps - steps[solo][0]
-        hidden = ~solo & (claims >= prior.listed).any(axis=1) & (prior.listed == 1)
-        hands = np.where(hidden, np.logaddexp(hands, alike), hands)
-    return hands + log_prior, solo * (log_sum_exp(steps + log_prior) - steps[solo][0])
+        fresh, steps = found.log_evidence(claims, found.fresh(prior.hands)) + log_prior
+    if prior.listed == 1:
+        # One hand's references know no contrast. They may say only whose the greater part is.
+        unaided = fresh - (fresh - log_prior)[solo][0] + (hands - log_prior)[solo].max()
+        unaided += shares * levels.stranger - max(levels.stranger, 0)
+        hands = np.where(solo, hands, np.logaddexp(hands, unaided) - math.log(2))
+    # References can be wrong about a contrast. That must not turn a change of hand into a step.
+    gains = [log_sum_exp(logs[~solo]) - log_sum_exp(logs[solo]) for logs in (hands, fresh)]
+    misled = min(gains[0] - gains[1] - (prior.listed > 1) * math.log(_MISLEADING), 0)
+    stepped = log_sum_exp(np.where(solo, steps, steps + misled)) - log_sum_exp(steps[solo])
+    return hands, solo * (stepped - math.log(2))
 
 
 def _sampled(chains: Chains, prior: TurnPrior) -> tuple[Ints, Floats, Floats]:
