@@ -17,6 +17,9 @@ from mixalot.core.style.terms import Classes, Style
 # How much of its author's term a text shows. What it lacks, it has of its own.
 LIKENESSES = np.array([0.15, 0.45, 0.7, 0.87, 1.0, 1.2])
 STRANGERS = np.array([-5, -2.5, -1.4, -0.7, 0, 0.7, 1.5, 3])  # Log amounts of a new author's term.
+# The prior probability that a text shows nothing of its author. The corpora hold some hundreds of
+# authors, too few to show that this is rarer.
+_UNLIKE_ITS_AUTHOR = 1 / 300
 _MOST_RIVALS = 6
 _MOST_PAIRS = 100  # The pairs that come nearest to a text leave the rest no probability.
 
@@ -117,12 +120,16 @@ class Candidates:
         hands = self._fits(reading, reading.along, reading.own, variances, self._shown, known)
         amounts = np.exp(STRANGERS)[:, None] * self._by_class(self.authors.stranger)
         variances = noise + self._work + self._doubts.min(axis=0) / len(self._doubts) + amounts
-        fits = self._gaussian(
-            reading.square[..., None, :] / variances, variances, reading.tokens, known
-        )
-        return hands, log_sum_exp(
-            fits + log_masses(STRANGERS, known.stranger, known.stranger_spread)
-        )
+        # What the candidates have in common may be an offset, which a stranger would share.
+        shared = 1 / (1 + np.exp(-OFFSETS[:, None, None]))
+        along, square = reading.along.mean(axis=-2), reading.square
+        squares = square[..., None, None, :] - 2 * shared * along[..., None, None, :]
+        squares = (squares + shared**2 * self._cross.mean(axis=(0, 1))) / variances
+        fits = self._gaussian(squares, variances, reading.tokens, known)
+        fits += log_masses(STRANGERS, known.stranger, known.stranger_spread)
+        prior = log_masses(OFFSETS, known.offset, known.offset_spread)
+        stranger = log_sum_exp(log_sum_exp(fits) + prior)
+        return np.logaddexp(hands, stranger[..., None] + np.log(_UNLIKE_ITS_AUTHOR)), stranger
 
     @log_domain
     def joint(self, reading: Reading, shares: Floats, known: Calibration | None = None) -> Floats:

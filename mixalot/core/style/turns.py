@@ -110,8 +110,8 @@ def _log_joint(
     if prior.listed == 1:
         # One hand's references know no contrast. They may say only whose the greater part is.
         unaided = fresh - (fresh - log_prior)[solo][0] + (hands - log_prior)[solo].max()
-        unaided += shares * levels.stranger - max(levels.stranger, 0)
-        hands = np.where(solo, hands, np.logaddexp(hands, unaided) - math.log(2))
+        unaided += math.log(2) - np.logaddexp(0, (1 - 2 * shares) * levels.stranger)
+        hands = np.where(solo, hands, np.maximum(hands, unaided))
     # References can be wrong about a contrast. That must not turn a change of hand into a step.
     gains = [log_sum_exp(logs[~solo]) - log_sum_exp(logs[solo]) for logs in (hands, fresh)]
     misled = min(gains[0] - gains[1] - (prior.listed > 1) * math.log(_MISLEADING), 0)
