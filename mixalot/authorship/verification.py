@@ -177,7 +177,7 @@ def verify(
     >>> works = np.random.default_rng(0).multinomial(500, [0.1] * 10, size=8)
     >>> verify(works[0], works[1:]).pvalue > 0.05
     True
-    >>> verify([95] * 5 + [5] * 5, works).pvalue < 0.001
+    >>> verify([95] * 5 + [5] * 5, works).pvalue < 0.01
     True
     """
     if distance is None:

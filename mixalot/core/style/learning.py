@@ -19,7 +19,7 @@ _FACTORS, _SPREADS = np.arange(-9, 7, 0.25), np.array([0.25, 0.5, 1.0, 1.5])
 _PRIORS = normalised(-0.5 * ((_FACTORS - _FACTORS[::2, None, None]) / _SPREADS[:, None]) ** 2)
 # More passages or factors than these would add time and little else.
 _PASSAGE_TOKENS, _PASSAGES_A_WORK, _MOST_PASSAGES, _MOST_FACTORS = 2500, 48, 1200, 64
-_COMMON_WORDS = 100
+_COMMON_WORDS, _USUAL_RANGE = 100, 4
 
 
 def passages(rows: Rows, number: int) -> Floats:
@@ -79,8 +79,12 @@ def fitted(works: list[Rows], authors: Ints) -> Style:
 def kinship_of(prior: Style | None, texts: Ints) -> Kinship:
     """Place some `texts` of unknown authorship, after they have updated the `prior`."""
     counts = texts.astype(float)
-    style = learnt(centred(prior, counts), list(counts[:, None]))
-    return Kinship.of(style, counts)
+    usual = centred(prior, counts)
+    style = learnt(usual, list(counts[:, None]))
+    # Counts that vary far more or less than any text say nothing of which term is the cause.
+    known, surprise = style.calibration, np.log(style.author / usual.author).mean()
+    doubted = float(np.log(np.hypot(np.exp(known.scatter_spread), surprise)))
+    return Kinship.of(replace(style, calibration=known._replace(scatter_spread=doubted)), counts)
 
 
 def sequence_of(prior: Style | None, units: Ints) -> Sequence:
@@ -152,9 +156,13 @@ def _between_works(style: Style, totals: Floats, authors: Ints | None, divided: 
         varying = np.outer(kept, style.work) + drift
         varying += 0 if apart is None else np.outer(apart[told], style.author)
         factors, common = _factors(style, gaps, known, varying, kept, lengths)
-        # How much texts of unknown authorship vary in all is evidence, and is not learnt away.
-        factors /= common if authors is None else 1
-        if apart is not None and authors is not None:
+        if authors is None:
+            # How much texts of unknown authorship vary in all is evidence, as far as texts do
+            # vary. Authors are still expected to differ by enough to be seen.
+            level = common / np.clip(common, 1 / _USUAL_RANGE, _USUAL_RANGE)
+            visible = min(_USUAL_RANGE * (1 / lengths).mean() / style.author.mean(), 1)
+            factors *= max(level, visible) / common
+        elif apart is not None:
             # It is only a first guess, which a few authors with many works each do not need.
             factors **= min((authors.max() + 1) * (2 / len(authors) + 1 / 20), 1)
         found = replace(
