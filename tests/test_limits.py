@@ -67,9 +67,10 @@ def read_long_play():
 
 # For each limit, what its error calls it and the calls that go past it.
 PAST = {
-    "MAX_CELLS": ("cells", lambda: mx.segment([[1, 2], [2, 1]]).sample(25_000_001)),
     "MAX_ARRAY_BYTES": (
         "cells in",
+        lambda: mx.segment([[1, 2], [2, 1]]).sample(25_000_001),
+        lambda: independent(sparse.kron(filled(1, 7000), diagonal(99, 99), "csr")).summary(),
         lambda: mx.blend([10**7, 10**7], fixed(3)),
         lambda: mx.blend([5000, 1], unknown(3)),
         lambda: mx.blend([3, 2], fixed(70)),
@@ -126,26 +127,19 @@ PAST = {
     "MAX_SEGMENTS": ("segments", lambda: mx.segment(filled(600, 2), max_segments=501)),
     "MAX_CUT_TERMS": ("sum over cuts", lambda: mx.segment(filled(50_000, 2), max_segments=17)),
     "MAX_WORD_TERMS": ("segments' evidences", lambda: independent(filled(50_000, 161)).summary()),
-    "MAX_UNPACKED_CELLS": (
-        "to unpack",
-        lambda: independent(sparse.kron(filled(1, 5200), diagonal(99, 99), "csr")).summary(),
-    ),
     "MAX_HELD_CUT_BITS": (
         "exact arithmetic",
         lambda: independent(filled(300, 2, 50)).evidence.exact(),
     ),
-    "MAX_EXACT_CUT_BITS": (
+    "MAX_EXACT_SUM_BITS": (
         "exact arithmetic",
+        lambda: mx.group(filled(12, 2, 2000), model="independent").evidence.exact(),
         lambda: independent(filled(1000, 2)).evidence.exact(),
     ),
     "MAX_GROUPED_TEXTS": ("texts", lambda: mx.group(filled(1001, 2))),
     "MAX_GROUP_TERMS": (
         "groups to weigh",
         lambda: mx.group(filled(16, 15_259), model="independent"),
-    ),
-    "MAX_EXACT_GROUP_BITS": (
-        "exact arithmetic",
-        lambda: mx.group(filled(12, 2, 1000), model="independent").evidence.exact(),
     ),
     "MAX_CLASS_PRODUCTS": ("multiplications", lambda: mx.latent_class(filled(3, 3, 70))),
     "MAX_EXACT_CLASS_BITS": ("bits", lambda: mx.latent_class(filled(2, 2, 425))),

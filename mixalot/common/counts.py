@@ -24,7 +24,6 @@ Counts: TypeAlias = (
 )
 Labels: TypeAlias = "pd.Index[Any]"
 
-MAX_CELLS = 50_000_000
 _CELLS_A_WORD = 64  # What a model holds for each word, even of a sparse table.
 # Far above any corpus, and low enough that every sum of counts is exact in a float.
 MAX_TOKENS = 10**15

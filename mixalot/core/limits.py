@@ -3,6 +3,7 @@
 # FLINT and GMP abort the interpreter when memory runs out, so exact work is sized beforehand.
 # Putting a rational in lowest terms is one call that cannot be interrupted, which sets this limit.
 MAX_EXACT_BITS = 200_000_000
+MAX_EXACT_SUM_BITS = 20_000_000_000  # In all the steps of a sum over cuts or partitions.
 # The one budget for arrays. A call may hold a few working copies of its largest.
 MAX_ARRAY_BYTES = 2**30
 

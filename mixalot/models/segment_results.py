@@ -9,7 +9,7 @@ import pandas as pd
 from gmpy2 import mpq
 
 from mixalot.common.arguments import Seed, whole_number
-from mixalot.common.counts import MAX_CELLS, Labels, Table, quoted
+from mixalot.common.counts import Labels, Table, quoted
 from mixalot.common.paragraphs import (
     chance,
     dirichlet_stated,
@@ -21,7 +21,7 @@ from mixalot.common.paragraphs import (
 from mixalot.common.places import located, with_places
 from mixalot.common.results import LN10, Result, counted
 from mixalot.core.arrays import Floats, log_domain
-from mixalot.core.limits import check_limit
+from mixalot.core.limits import check_memory
 from mixalot.core.numerics.integers import log_ratio
 from mixalot.core.numerics.special import log_sum_exp, normalised
 from mixalot.core.sums.changepoints import Changepoints
@@ -136,7 +136,7 @@ class Segmentation(Result):
         Each row is a draw, with True under every unit that a cut follows.
         """
         size = whole_number(size, "size")
-        check_limit(size * self._sums.units, MAX_CELLS, "cells of draws", "Draw in batches.")
+        check_memory(3 * size * self._sums.units, "the draws", "Draw in batches.")
         generator = np.random.default_rng(rng)
         numbers = generator.choice(self._sums.most, size, p=self._weights(n_segments)) + 1
         cuts = self._sums.draw(numbers, generator)

@@ -92,7 +92,6 @@ AWKWARD_CORPORA = {
     "mostly one work each": lambda: corpus(STYLE, [1] * 24 + [2] * 6),
     "one work each": lambda: corpus(STYLE, [1] * 30),
     "one prolific author": lambda: corpus(STYLE, [40] + [2] * 12),
-    "three authors": lambda: corpus(STYLE, [2, 1, 1]),
 }
 
 
@@ -102,7 +101,12 @@ def test_an_awkward_corpus_is_no_worse_than_none(kind, texts):
     with np.errstate(all="raise"):
         found = mx.Population.fit(counts)
     assert pair_cost(texts, found) < pair_cost(texts, None) + 0.1
-    assert ("Too few authors" in repr(found)) == (kind in ("one work each", "three authors"))
+    assert ("Too few authors" in repr(found)) == (kind == "one work each")
+
+
+def test_a_few_authors_are_no_population():
+    with pytest.raises(ValueError, match="population=None"):
+        mx.Population.fit(corpus(STYLE, [2, 1, 1]))
 
 
 def test_repeated_and_empty_works_are_named_and_left_out():
@@ -180,7 +184,7 @@ def test_a_saved_or_pickled_population_gives_the_very_same_answers(population, t
 
 @pytest.mark.parametrize("label", [int, lambda i: ("of", f"ὁ{i}")], ids=["numbers", "pairs"])
 def test_words_that_are_not_plain_text_are_saved(label, tmp_path):
-    counts = corpus(STYLE, [1] * 4).set_axis([label(i) for i in range(60)], axis=1)
+    counts = corpus(STYLE, [1] * 5).set_axis([label(i) for i in range(60)], axis=1)
     mx.Population.fit(counts).save(tmp_path / "saved")
     assert mx.Population.load(tmp_path / "saved").words == tuple(counts.columns)
 

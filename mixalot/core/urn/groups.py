@@ -9,7 +9,7 @@ from gmpy2 import mpq
 from numpy.typing import NDArray
 
 from mixalot.core.arrays import Bools, Floats, Ints
-from mixalot.core.limits import check_exact_size
+from mixalot.core.limits import MAX_EXACT_SUM_BITS, check_exact_size
 from mixalot.core.numerics.integers import product
 from mixalot.core.numerics.rising_tables import rising_table
 from mixalot.core.numerics.special import log_rising
@@ -17,9 +17,6 @@ from mixalot.core.sums.partition_priors import PartitionPrior
 from mixalot.core.sums.partition_search import PartitionSearch, search
 from mixalot.core.sums.partitions import PartitionSum, exact_totals, subset_scores, subset_sums
 from mixalot.core.urn.source import Urn, exact_evidence, log_evidence
-
-# The bits of all the products in an exact sum over partitions.
-MAX_EXACT_GROUP_BITS = 10_000_000_000
 
 _BITS_PER_STEP = 300  # What a product costs however small its factors.
 _TABLE_TOKENS = 10_000_000
@@ -82,7 +79,7 @@ def exact_grouping_evidence(
     steps = 3 ** (n - 1) if found is None else n * n
     bits = urn.bits(int(counts.sum()))
     check_exact_size(bits)
-    check_exact_size(steps * (bits + _BITS_PER_STEP), MAX_EXACT_GROUP_BITS)
+    check_exact_size(steps * (bits + _BITS_PER_STEP), MAX_EXACT_SUM_BITS)
     if found is None:
         totals = exact_totals([weight(members) for members in subset_sums(np.eye(n, dtype=bool))])
     else:

@@ -10,7 +10,7 @@ from gmpy2 import mpq
 from numpy.lib.stride_tricks import sliding_window_view
 
 from mixalot.core.arrays import Floats, Ints, log_domain
-from mixalot.core.limits import check_exact_size, check_limit
+from mixalot.core.limits import MAX_EXACT_SUM_BITS, check_exact_size, check_limit, check_memory
 from mixalot.core.numerics.integers import product, rising
 from mixalot.core.numerics.rising_tables import log_rising_over_power, rising_table
 from mixalot.core.numerics.special import log_rising
@@ -23,9 +23,7 @@ if TYPE_CHECKING:
 Matrix: TypeAlias = "Ints | csr_array[np.int64]"
 
 MAX_WORD_TERMS = 200_000_000_000
-MAX_UNPACKED_CELLS = 50_000_000
 MAX_HELD_CUT_BITS = 500_000_000
-MAX_EXACT_CUT_BITS = 20_000_000_000
 
 _TABLE_ENTRIES = 10_000_000
 _CACHED_CELLS = 65_536
@@ -42,10 +40,7 @@ def dense(matrix: Matrix) -> Ints:
     """The counts as an array."""
     if isinstance(matrix, np.ndarray):
         return matrix
-    cells = matrix.shape[0] * matrix.shape[1]
-    check_limit(
-        cells, MAX_UNPACKED_CELLS, "cells of a sparse matrix to unpack", "Keep fewer words."
-    )
+    check_memory(2 * matrix.shape[0] * matrix.shape[1], "the unpacked units", "Keep fewer words.")
     return matrix.toarray()
 
 
@@ -240,7 +235,7 @@ class ExactSegments:
         units, bits = counts.shape[0], urn.bits(int(counts.sum()))
         check_exact_size(bits)
         check_exact_size(bits * units * self.most, MAX_HELD_CUT_BITS)
-        check_exact_size(units * units / 2 * self.most * (bits + 5_000), MAX_EXACT_CUT_BITS)
+        check_exact_size(units * units / 2 * self.most * (bits + 5_000), MAX_EXACT_SUM_BITS)
         rows = dense(counts)
         totals = running_totals(rows.T).T
         forward = [[mpq(j == g == 0) for j in range(units + 1)] for g in range(self.most + 1)]

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from scipy.special import logsumexp
+from scipy.special import expit, logsumexp
 
 from mixalot.core.style.amounts import log_likelihood, log_masses
 from mixalot.core.style.candidates import LIKENESSES, STRANGERS, Authors, Candidates
@@ -89,11 +89,16 @@ def test_hands_pairs_and_a_stranger_equal_their_gaussians_word_by_word(case, mon
         )
 
     usual = (style.work + style.noise(3000)) / unit + doubts.min(axis=0) / 3
-    fits = [fit(0, usual + np.exp(amount) * stranger) for amount in STRANGERS]
-    other = logsumexp(fits + log_masses(STRANGERS, known.stranger, known.stranger_spread))
+    sharing = [expit(offset) * (means - centre).mean(axis=0) for offset in OFFSETS]
+    fits = [
+        [fit(mean, usual + np.exp(amount) * stranger) for amount in STRANGERS] for mean in sharing
+    ]
+    fits += log_masses(STRANGERS, known.stranger, known.stranger_spread)
+    other = logsumexp(fits + log_masses(OFFSETS, known.offset, known.offset_spread)[:, None])
     reading, shares, hands = candidates.read(text), np.array([0, 0.2, 0.5, 1]), np.eye(3)
     alone, unlisted = candidates.alone(reading)
-    assert alone - unlisted == pytest.approx([written(hand) - other for hand in hands])
+    odds = [np.exp(written(hand) - other) + 1 / 300 for hand in hands]
+    assert np.exp(alone - unlisted) == pytest.approx(odds)
     joint = [
         [written(s * hands[a] + (1 - s) * hands[b]) for s in shares] for a, b in reading.pairs.T
     ]

@@ -5,12 +5,8 @@ import math
 import numpy as np
 import pytest
 from gmpy2 import mpq
-from mixalot.core.scatter import Scatter, _contrasts, _Stretches
-from mixalot.core.scatter_segments import ScatterScores
-from mixalot.core.scattered_groups import ScatteredGroups
 
 import mixalot as mx
-from mixalot.core import shrinkage
 from mixalot.core.limits import check_limit
 from mixalot.core.numerics.integers import short_rational
 from mixalot.core.sums.partition_search import PartitionSearch
@@ -58,52 +54,9 @@ def test_the_default_groups_evidence_is_the_mean_over_their_number():
     assert 10**found.evidence.log10 == pytest.approx((10**found.log10_evidence).mean(), rel=1e-9)
 
 
-def test_the_deviations_of_grouped_texts_are_centred():
-    # Two centred deviations have opposite signs, however unequal the texts' lengths.
-    counts = np.random.default_rng(0).poisson([[20], [2000]], (2, 200))
-    pz = np.split(ScatteredGroups.fit(counts).rows[:, 1:], 3, axis=1)[1]
-    ratios = pz[0] / pz[1]
-    assert ratios == pytest.approx(-1)
-
-
-def test_a_contrast_is_the_sum_of_squares_between_the_sides():
-    values, weights = np.array([[0.0], [0.0], [3.0]]), np.ones(3)
-    assert _contrasts(values, weights) == pytest.approx([1.5, 6])
-
-
-def test_standardised_steps_have_variance_one():
-    rng, rates = np.random.default_rng(0), np.full(100, 0.01)
-    counts = rng.multinomial(5000, rng.dirichlet(1000 * rates, 40))
-    stretches = _Stretches(counts * 1.0, np.full(40, 5000.0), rates, np.ones(100), ())
-    assert (stretches._steps**2).mean() == pytest.approx(1, abs=0.02)
-
-
-def test_no_segment_counts_as_shorter_than_the_spacing_of_words():
-    def first_score(tokens):
-        lengths = np.array([tokens, 1000.0 - tokens])
-        scatter = Scatter(np.arange(1), np.ones(1), lengths, np.ones((2, 1)), np.eye(1), 30, 1, 2)
-        return next(ScatterScores(scatter, 1).bands([(0, 2)]))[2][0, 0]
-
-    assert math.isclose(first_score(2.0), first_score(30.0))
-    assert not math.isclose(first_score(30.0), first_score(40.0))
-
-
 @pytest.mark.parametrize(("model", "units"), [(mx.group, 16), (mx.segment, 200)])
 def test_a_word_that_fills_long_texts_does_not_cancel(model, units):
     counts = np.zeros((units, 200), dtype=int)
     counts[:, 0], counts[0, 1:] = 7_777_777 // units, 1
     found = model(counts, model="independent").log10_evidence[1] * math.log(10)
     assert found == pytest.approx(mx.evidence(counts.sum(axis=0)).log, rel=0, abs=1e-9)
-
-
-def test_shrunk_means_integrate_the_common_value_out(monkeypatch):
-    means, errors, seen = np.array([[0.0], [2.0]]), np.array([[1.0], [3.0]]), []
-
-    def pooled(log_likelihoods, spread):
-        seen.append(log_likelihoods[0])
-        return np.zeros_like(log_likelihoods)
-
-    monkeypatch.setattr(shrinkage, "pooled_posterior", pooled)
-    shrinkage.shrunk_means(means, errors, np.ones(1), 1.0)
-    variance = 4 + 2 * shrinkage._FACTORS  # That of the difference between the two means.
-    assert seen[0] == pytest.approx(-0.5 * (4 / variance + np.log(variance)))
