@@ -51,6 +51,12 @@ class Inputs:
         scattered = [self.rng.dirichlet(2000 * self.rates[hand]) for hand in hands]
         return pd.DataFrame(self.rng.multinomial(tokens, scattered), columns=self.words)
 
+    def crowd(self):
+        """Two works each by more authors than there are texts."""
+        rates = self.rng.dirichlet(500 * self.rates[0], len(self.texts) + 3).repeat(2, axis=0)
+        index = pd.MultiIndex.from_product([range(len(rates) // 2), "ab"], names=["author", "work"])
+        return pd.DataFrame(self.rng.multinomial(self.tokens, rates), index, self.words)
+
     def prose(self):
         return [
             " ".join(self.rng.permutation(np.repeat(self.words, row))) for row in self.texts.values
@@ -118,6 +124,24 @@ CALLS = {
         "words texts",
         lambda x: table(mx.attribution_table, x.texts, x.references),
     ),
+    "compare": ("words texts", lambda x: partial(mx.compare, x.texts)),
+    "Population.fit": ("words texts", lambda x: asked(mx.Population.fit, x.crowd())),
+    "cross_validate": (
+        "words texts",
+        lambda x: asked(mx.cross_validate, x.references, progress=False),
+    ),
+    "marker_words": ("words texts", lambda x: asked(mx.marker_words, x.references, "A", "B")),
+    "stability": (
+        "words",
+        lambda x: asked(
+            mx.stability, mx.attribute, x.text, x.references, sizes=[5, 8, len(x.words)]
+        ),
+    ),
+    "consensus_tree": (
+        "words texts",
+        lambda x: asked(mx.consensus_tree, x.texts, sizes=[5, 8, len(x.words)]),
+    ),
+    "trace, no references": ("words units", lambda x: asked(mx.trace, x.units)),
     "trace": ("words units", lambda x: asked(mx.trace, x.units, x.references)),
     "verify": (
         "tokens words texts",

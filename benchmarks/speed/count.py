@@ -1,21 +1,13 @@
 """Counting the British novels, against scikit-learn's CountVectorizer."""
 
 import re
-import tracemalloc
 
 import numpy as np
 from sklearn.feature_extraction.text import CountVectorizer
 
 import mixalot as mx
-from benchmarks.harness import novels, show, timed
-
-
-def peak_megabytes(function):
-    tracemalloc.start()
-    function()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak / 1e6
+from benchmarks.harness import novels, timed
+from benchmarks.speed import save
 
 
 def race(job, texts, options, peer_options):
@@ -55,31 +47,8 @@ def main():
             {"analyzer": "char", "ngram_range": (3, 3)},
         ),
     ]
-    show(
-        f"Counting {len(texts)} novels, {texts.str.len().sum() / 1e6:.0f} million characters", rows
-    )
-
-    jobs = {
-        "1,000-word units, 300 most frequent": {"words": 300, "size": 1000},
-        "letters": {"feature": "letters"},
-        "word lengths": {"feature": "word-lengths"},
-        "sentence lengths": {"feature": "sentence-lengths"},
-    }
-    rows = [
-        {"job": job, "count (s)": timed(lambda o=options: mx.count(texts, **o, progress=False))[0]}
-        for job, options in jobs.items()
-    ]
-    show("Other features of the same novels", rows)
-
-    longest = texts.iloc[[texts.str.len().argmax()]]
-    rows = [
-        {
-            "texts": name,
-            "peak (MB)": peak_megabytes(lambda t=some: mx.count(t, 300, progress=False)),
-        }
-        for name, some in {"the longest novel": longest, "all": texts}.items()
-    ]
-    show("Memory beyond the texts themselves", rows)
+    size = texts.str.len().sum() / 1e6
+    save("count", {f"Counting {len(texts)} novels, {size:.0f} million characters": rows})
 
 
 if __name__ == "__main__":

@@ -9,7 +9,8 @@ import ruptures_rs
 from scipy.sparse import csr_array
 
 import mixalot as mx
-from benchmarks.harness import show, timed
+from benchmarks.harness import timed
+from benchmarks.speed import save
 
 MODELS = ("overdispersed", "independent")
 
@@ -34,21 +35,20 @@ def posterior(counts, model):
     return result.n_segments, result.boundaries()
 
 
-def against_peers(rng):
-    counts = chapters(rng, 300, segments=6)
+def against_peers(rng, units):
+    counts = chapters(rng, units, segments=5)
     rates = counts / 1000 / np.sqrt(counts.mean(axis=0))
     peers = {
-        "ruptures.Dynp": partial(ruptures.Dynp, model="l2", jump=1, min_size=1),
         "ruptures_rs.Dynp": partial(ruptures_rs.Dynp, model="l2", jump=1, min_size=1),
         "ruptures.KernelCPD": partial(ruptures.KernelCPD, min_size=1),
     }
     ours = {model: timed(partial(posterior, counts, model)) for model in MODELS}
     for model, (seconds, (_, chances)) in ours.items():
-        cuts = sorted(int(unit) + 1 for unit in chances.nlargest(5).index)
+        cuts = sorted(int(unit) + 1 for unit in chances.nlargest(4).index)
         blank = {f"over {name}": np.nan for name in MODELS}
         yield {"method": f"segment, {model}", "ms": 1000 * seconds, **blank, "cuts": cuts}
     for name, search in peers.items():
-        seconds, cuts = timed(lambda search=search: search().fit(rates).predict(5))
+        seconds, cuts = timed(lambda search=search: search().fit(rates).predict(4))
         ratios = {f"over {model}": seconds / ours[model][0] for model in MODELS}
         yield {"method": name, "ms": 1000 * seconds, **ratios, "cuts": list(map(int, cuts[:-1]))}
 
@@ -58,8 +58,7 @@ def growth(rng):
         "30 chapters, 70 words": chapters(rng, 30, segments=2),
         "3,000 chapters, 70 words": chapters(rng, 3000, segments=2),
         "3,000 verses, 500 words": verses(rng, 3000, 500),
-        "3,000 verses, 50,000 words": verses(rng, 3000, 50_000),
-        "10,000 verses, 5,000 words": verses(rng, 10_000, 5000),
+        "10,000 chapters, 70 words": chapters(rng, 10_000, segments=2),
     }
     for name, counts in texts.items():
         for model in MODELS:
@@ -74,8 +73,13 @@ def growth(rng):
 
 def main():
     rng = np.random.default_rng(0)
-    show("300 units, 70 words, up to six segments", against_peers(rng))
-    show("Growth", growth(rng))
+    races = {
+        f"All the odds on cuts in {units:,} units of 70 words, against the best four cuts": against_peers(
+            rng, units
+        )
+        for units in (300, 1000)
+    }
+    save("segment", races | {"Longer texts in segment": growth(rng)})
 
 
 if __name__ == "__main__":
