@@ -74,7 +74,7 @@ def growth(rng):
 def main():
     rng = np.random.default_rng(0)
     races = {
-        f"All the odds on cuts in {units:,} units of 70 words, against the best four cuts": against_peers(
+        f"Cuts in {units:,} units of 70 words: all our odds, the peers' best four": against_peers(
             rng, units
         )
         for units in (300, 1000)
