@@ -1,6 +1,7 @@
 """Fit the priors on the model's amounts, with a population and without, by a proper score."""
 
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 from scipy.optimize import minimize
@@ -33,9 +34,9 @@ QUESTIONS = {
 }
 # Each value of these needs its cases scored afresh.
 SEARCHED = {
-    trials.pairs: ("text_spread", (-2.5, -1.7)),
-    trials.groups: ("group_dependence", (-1, -0.5, 0)),
-    trials.sequences: ("unit_dependence", (-6, -5)),
+    trials.pairs: {"text_spread": (-2.5, -1.7)},
+    trials.groups: {"group_dependence": (-1, 0), "group_trust": (-4, -2.3, -1.2)},
+    trials.sequences: {"unit_dependence": (-6, -5)},
 }
 PULL = 0.004
 # Planted splices are all of one kind, so they understate how much real contrasts vary.
@@ -88,16 +89,20 @@ def best(question, known, sets):
     return found.fun, with_values(found.x)
 
 
+def averaged(tried):
+    """The mean of the settings tried, of which those that cost about the least count alike."""
+    costs, settings = zip(*tried, strict=True)
+    weights = np.exp((min(costs) - np.array(costs)) / (0.02 * min(costs)))
+    return settings[0]._make(np.average(settings, axis=0, weights=weights).tolist())
+
+
 def refit(names=("SUITED", "GENERIC"), questions=tuple(QUESTIONS)):
     for name in names:
         sets = list(halves(name == "SUITED"))
         for question in questions:
-            key, values = SEARCHED.get(
-                question, ("dependence", [getattr(constants, name).dependence])
-            )
-            tried = [
-                best(question, getattr(constants, name)._replace(**{key: v}), sets) for v in values
-            ]
-            adopt(name, min(tried)[1])
+            known, grid = getattr(constants, name), SEARCHED.get(question, {})
+            settings = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
+            tried = [best(question, known._replace(**each), sets) for each in settings]
+            adopt(name, min(tried)[1] if QUESTIONS[question][1] else averaged(tried))
             print(name, question.__name__, [round(float(cost), 3) for cost, _ in tried], flush=True)
         print(getattr(constants, name), flush=True)

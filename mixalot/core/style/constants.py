@@ -46,6 +46,7 @@ class Calibration(NamedTuple):
     offset: float
     offset_spread: float
     group_dependence: float  # Added to `dependence`, where groups are weighed against each other.
+    group_trust: float  # The weight of those texts' own covariance.
     # A text against candidates.
     candidate_dependence: float  # Added to `dependence`.
     likeness: float  # How much of its author's term a text shows.

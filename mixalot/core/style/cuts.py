@@ -16,7 +16,7 @@ import numpy as np
 
 from mixalot.core.arrays import Bools, Floats, Ints, log_domain
 from mixalot.core.numerics.special import log_sum_exp
-from mixalot.core.style.sequences import Sequence
+from mixalot.core.style.sequences import ALIKE, Sequence
 from mixalot.core.sums.changepoints import Band, Changepoints, placements
 
 # For each number of segments. The prior's draws stand for contrasts too small to place a cut.
@@ -134,7 +134,9 @@ def number_prior(most: int) -> Floats:
 def by_number(weighted: list[Floats]) -> Floats:
     """The log evidence for each number, from that of its weighted claims as hands and as steps."""
     hands, steps = np.array([log_sum_exp(logs) for logs in weighted]).T
-    return np.asarray(np.r_[log_sum_exp(steps + np.log(number_prior(len(steps)))), hands[1:]])
+    single = log_sum_exp(steps + np.log(number_prior(len(steps))))
+    # Sources that are alike look like one, steps and all, wherever they meet.
+    return np.append(single, np.maximum(hands[1:], single + math.log(ALIKE)))
 
 
 def log_evidence_by_number(scores: CutScores, sums: Changepoints) -> Floats:

@@ -21,7 +21,7 @@ def kin_partitions(
     """Weigh all the partitions of the texts if `summed`, and otherwise walk among them."""
     known = kinship.calibration
     known = known._replace(dependence=known.dependence + known.group_dependence)
-    kinship = replace(kinship, calibration=known)
+    kinship = replace(kinship, calibration=known).flattened(np.exp(known.group_trust))
     score = partial(_log_weights, kinship, prior)
     if not summed:
         single = partial(_log_subdivided, prior)

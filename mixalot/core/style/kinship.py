@@ -121,10 +121,21 @@ class Kinship:
 
     def cosines(self) -> Floats:
         """The cosine of each pair of texts about their mean, on the axes that tell of authors."""
-        telling = self.classes.indicator @ (self.author * self._alone.mean(axis=0) ** 2)
-        z = (self.y - self.y.mean(axis=0)) * np.sqrt(telling)
-        z /= np.linalg.norm(z, axis=1, keepdims=True) + 1e-300
+        z = self._telling / (np.linalg.norm(self._telling, axis=1, keepdims=True) + 1e-300)
         return np.asarray(z @ z.T)
+
+    def flattened(self, weight: float) -> Self:
+        """Whiten the texts by their own covariance, which counts for `weight` against the model's.
+
+        A direction that sets many texts apart, such as that of a period, then counts for less
+        beside those that set a few apart. Their total variance stays.
+        """
+        values, vectors = np.linalg.eigh(self._telling @ self._telling.T)
+        kept = (1 + weight * values.clip(min=0) / (values.mean() + 1e-300)) ** -0.5
+        centre = self.y.mean(axis=0)
+        gaps = vectors * kept @ (vectors.T @ (self.y - centre))
+        scale = np.linalg.norm(self.y - centre) / (np.linalg.norm(gaps) + 1e-300)
+        return replace(self, y=centre + scale * gaps)
 
     def group_factors(self, members: Floats) -> Floats:
         """The log factor for each group, a row of `members` with a one for each text it holds."""
@@ -230,6 +241,11 @@ class Kinship:
             np.log1p(-self.sampling * self._alone),
             np.ones(len(near)),
         )
+
+    @cached_property
+    def _telling(self) -> Floats:
+        weights = self.classes.indicator @ (self.author * self._alone.mean(axis=0) ** 2)
+        return np.asarray((self.y - self.y.mean(axis=0)) * np.sqrt(weights))
 
     @cached_property
     def _usual(self) -> Floats:

@@ -107,14 +107,14 @@ def _log_joint(
     fresh = hands
     if levels.means is not None:
         fresh, steps = found.log_evidence(claims, found.fresh(prior.hands)) + log_prior
-    if prior.listed == 1:
-        # One hand's references know no contrast. They may say only whose the greater part is.
-        unaided = fresh - (fresh - log_prior)[solo][0] + (hands - log_prior)[solo].max()
-        unaided += math.log(2) - np.logaddexp(0, (1 - 2 * shares) * levels.stranger)
-        hands = np.where(solo, hands, np.maximum(hands, unaided))
-    # References can be wrong about a contrast. That must not turn a change of hand into a step.
     gains = [log_sum_exp(logs[~solo]) - log_sum_exp(logs[solo]) for logs in (hands, fresh)]
-    misled = min(gains[0] - gains[1] - (prior.listed > 1) * math.log(_MISLEADING), 0)
+    misled = 0.0
+    if prior.listed == 1:
+        # One hand's references know no contrast. They say which part is that hand's, and no more.
+        hands[~solo] += gains[1] - gains[0]
+    elif prior.listed:
+        # References can be wrong about a contrast. That must not turn a change of hand into a step.
+        misled = min(gains[0] - gains[1] - math.log(_MISLEADING), 0)
     stepped = log_sum_exp(np.where(solo, steps, steps + misled)) - log_sum_exp(steps[solo])
     return hands, solo * (stepped - math.log(2))
 
