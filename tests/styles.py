@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from mixalot.core.style import draws
 from mixalot.core.style.constants import LAWS, SUITED
 from mixalot.core.style.terms import Style
 
@@ -45,6 +46,11 @@ def moved(style, rates, variances, rng):
     z = rng.standard_normal(shape) @ np.linalg.cholesky(correlations(style.loadings)).T
     rates = rates * np.exp(np.sqrt(spreads) * z - spreads / 2)
     return rates / rates.sum(axis=-1, keepdims=True)
+
+
+def new_author(style, rng):
+    """The rates of an author of the population, drawn as the power calls draw them."""
+    return draws.moved(style, style.rates, style.author, rng)
 
 
 def works_of(style, authors, tokens, rng):

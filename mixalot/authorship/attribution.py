@@ -111,10 +111,10 @@ class Attribution(Result):
         """
         value, position = self.share(hand).mean(), self.hands.index(hand)
         counts, candidates = self._text.values[0], self._candidates
-        reading = candidates.read(counts.astype(float), _INFLUENCE_PAIRS)
+        reading = candidates.read(counts, _INFLUENCE_PAIRS)
         means = []
         for words in np.array_split(np.arange(len(counts)), 1 + len(counts) // _WORDS_AT_ONCE):
-            struck = candidates.without(counts.astype(float), reading, words)
+            struck = candidates.without(counts, reading, words)
             means.append(moments(Verdicts.of(candidates, struck).masses(position))[0])
         moved = (
             np.concatenate(means) - moments(Verdicts.of(candidates, reading).masses(position))[0]
@@ -197,7 +197,7 @@ class Attribution(Result):
     @cached_property
     @log_domain
     def _reading(self) -> Reading:
-        return self._candidates.read(self._text.values[0].astype(float))
+        return self._candidates.read(self._text.values[0])
 
     @cached_property
     @log_domain
@@ -245,7 +245,7 @@ def attribute(
     0.5
     """
     priors = _priors(prior_joint, prior_other)
-    known = rivals(references, population, ())
+    known = rivals(references, population)
     table = known.align(as_text(text))
     table.refuse_if_empty("there is nothing to attribute")
     (itself,) = known.holding([table.values])
@@ -308,7 +308,7 @@ def attribution_table(
     best = np.full(len(table.rows), len(hands))
     for row, own in tracked(list(zip(scored, itself, strict=True)), "Texts", progress):
         candidates = rest(own.tobytes()).candidates(table.tokens[row])
-        reading = candidates.read(table.values[row].astype(float))
+        reading = candidates.read(table.values[row])
         verdicts = Verdicts.of(candidates, reading)
         (alone, pairs, other), masses = verdicts.probabilities(priors), verdicts.masses(0)
         mean, variance = moments(masses)
@@ -336,7 +336,7 @@ def _priors(prior_joint: float, prior_other: float | None) -> Priors:
 
 
 def rivals(
-    references: Mapping[Any, Counts], population: PopulationLike, reserved: tuple[str, ...]
+    references: Mapping[Any, Counts], population: PopulationLike, reserved: tuple[str, ...] = ()
 ) -> References:
     """Check the references of two hands or more, none of which has a `reserved` name."""
     known = References.of(references, population)

@@ -162,7 +162,7 @@ def cross_validate(
     >>> cross_validate(references).confusion.to_numpy().tolist()
     [[2, 0], [0, 2]]
     """
-    known, folds = rivals(references, population, ()), whole_number(folds, "folds", least=2)
+    known, folds = rivals(references, population), whole_number(folds, "folds", least=2)
     if lengths is not None and not np.iterable(lengths):
         raise ValueError(f"lengths={lengths!r} must be a list, such as [500, 2000].")
     asked = [] if lengths is None else [whole_number(length, "lengths") for length in lengths]

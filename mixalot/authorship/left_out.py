@@ -11,7 +11,7 @@ from scipy.special import ndtr
 from mixalot.core.arrays import Floats, Ints, Rows, log_domain
 from mixalot.core.numerics.predictive import Standing
 from mixalot.core.style.constants import GENERIC, LAWS
-from mixalot.core.style.learning import centred, learnt
+from mixalot.core.style.learning import learnt_from, totals_of
 from mixalot.core.style.terms import Style
 
 # From summed rows to their log distances from the author, and the least variance of those.
@@ -55,10 +55,10 @@ class Author:
     @log_domain
     def distance(self, works: list[Rows]) -> Distance:
         """Learn how far a passage lies from the author of `works`."""
-        totals = np.array([work.sum(axis=0) for work in works], dtype=float)
+        totals = totals_of(works)
         if self.vectors:
             return partial(_cosine_distance, directions(totals.sum(axis=0)))
-        style = learnt(centred(self.prior, totals), works, np.zeros(len(works), np.int64))
+        style = learnt_from(self.prior, works, np.zeros(len(works), np.int64))
         precisions = 1 / (style.work + style.noise(totals.sum(axis=1)))
         errors = 1 / precisions.sum(axis=0)
         mean = (style.place(totals) * precisions).sum(axis=0) * errors

@@ -114,7 +114,7 @@ def marker_words(
     >>> marker_words(references, "A", "B").to_frame().index.tolist()
     [0, 2, 1]
     """
-    known, levels = References.of(references, population), np.array(tails(confidence))
+    known, levels = References.of(references, population), tails(confidence)
     own = one_of(hand, "hand", known.hands)
     shape, exposure, rate, sizes, present = _usage(known, own)
     if against is not None:

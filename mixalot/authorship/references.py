@@ -16,6 +16,7 @@ from mixalot.common.works import Works, distinct, overlapping
 from mixalot.core.arrays import Bools, Floats, Ints
 from mixalot.core.limits import check_memory
 from mixalot.core.style.candidates import Candidates
+from mixalot.core.style.learning import totals_of
 from mixalot.core.style.reference_trials import updated
 from mixalot.core.style.terms import Style
 from mixalot.models.populations import Meeting, PopulationLike
@@ -107,7 +108,7 @@ class References:
     @cached_property
     def totals(self) -> Floats:
         """The counts of each whole work."""
-        return np.array([work.sum(axis=0) for work in self.works], dtype=float)
+        return totals_of(self.works)
 
     @cached_property
     def style(self) -> Style:

@@ -233,5 +233,5 @@ class Trace(Result):
 
 def _fits_none(known: References, counts: Ints) -> bool:
     candidates = known.candidates(counts.sum())
-    reading = candidates.read(counts.astype(float))
+    reading = candidates.read(counts)
     return fit_pvalue(candidates, reading, Verdicts.of(candidates, reading)) < FITS_NONE_BELOW

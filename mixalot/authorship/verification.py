@@ -218,7 +218,7 @@ def log_factor(known: References, counts: Ints) -> float:
         members[1, -1] = 0
         return float(kinship.group_factors(members) @ [1, -1])
     candidates = known.candidates(counts.sum())
-    (own,), stranger = candidates.alone(candidates.read(counts.astype(float)))
+    (own,), stranger = candidates.alone(candidates.read(counts))
     return float(own - stranger)
 
 

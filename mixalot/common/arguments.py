@@ -91,22 +91,20 @@ def is_number(value: Any) -> bool:
     return isinstance(value, str) or not np.iterable(value)
 
 
-def dirichlet_prior(
-    alpha: Alpha, words: "Labels | None", k: int, owner: str, name: str = "alpha"
-) -> Urn:
+def dirichlet_prior(alpha: Alpha, words: "Labels | None", k: int, owner: str) -> Urn:
     """Read a Dirichlet prior on the `k` `words` of `owner`: a number, ``"1/k"``, or one a word."""
     if isinstance(alpha, str) and alpha.replace(" ", "") == "1/k":
         return Urn((1,) * k, k)
     if isinstance(alpha, Mapping):
         alpha = pd.Series(alpha, dtype=object)
     if is_number(alpha):
-        shared = positive(alpha, name)
+        shared = positive(alpha, "alpha")
         return Urn((int(shared.numerator),) * k, int(shared.denominator))
     if isinstance(alpha, pd.DataFrame):
         raise ValueError(
-            f"{name} is a table, where one number a word is needed. Pool it with .sum()."
+            "alpha is a table, where one number a word is needed. Pool it with .sum()."
         )
-    labels = checked_words(alpha.index, name) if isinstance(alpha, pd.Series) else None
-    values = [positive(value, name) for value in cast("Iterable[Number]", alpha)]
-    order = word_order(labels, len(values), name, words, k, owner)
+    labels = checked_words(alpha.index, "alpha") if isinstance(alpha, pd.Series) else None
+    values = [positive(value, "alpha") for value in cast("Iterable[Number]", alpha)]
+    order = word_order(labels, len(values), "alpha", words, k, owner)
     return Urn.dirichlet(values if order is None else [values[i] for i in order])

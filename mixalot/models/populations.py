@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 from mixalot.common.arguments import one_of
-from mixalot.common.counts import Counts, Table, as_table, quoted
+from mixalot.common.counts import OTHER, Counts, Table, as_table, quoted
 from mixalot.common.results import Result, counted
 from mixalot.common.works import Works, distinct
 from mixalot.core.arrays import Floats, Ints, log_domain
@@ -180,16 +180,15 @@ class Population(Result):
             f"Population {self.name!r}: {counted(len(self.authors), 'author')}, "
             f"{counted(self.n_works, 'work')}, {counted(len(self.words), 'word')}"
         ]
-        if (frame := self.to_frame()).empty:
+        if (frame := self.to_frame().rename(index=_named)).empty:
             lines.append(
                 "Too few authors have two works to try it, so it has the usual calibration."
             )
         else:
             lines.append("Same author or not? A known work against a text, on authors left out:")
         lines += [
-            f"  {'a whole work' if np.isinf(tokens) else f'{tokens:,.0f} tokens':>13}: "
-            f"{error:.0%} wrong, Cllr {cllr:.2f}"
-            for tokens, _, error, cllr in frame.itertuples()
+            f"  {length:>13}: {error:.0%} wrong, Cllr {cllr:.2f}"
+            for length, _, error, cllr in frame.itertuples()
         ]
         return "\n".join([*lines, self.credit] if self.credit else lines)
 
@@ -203,9 +202,12 @@ class Population(Result):
         """Draw the equal error rate at each length."""
         from mixalot.plots.bars import bars
 
-        errors = self.to_frame()["equal_error_rate"]
-        errors = errors.rename(lambda n: "a whole work" if np.isinf(n) else f"{n:,.0f} tokens")
+        errors = self.to_frame()["equal_error_rate"].rename(_named)
         return bars(errors, "Same author or not: share of errors", ax)
+
+
+def _named(length: float) -> str:
+    return "a whole work" if np.isinf(length) else f"{length:,.0f} tokens"
 
 
 def shipped_names() -> list[str]:
@@ -258,7 +260,7 @@ class Meeting:
             positions = known.get_indexer(table.columns.to_flat_index())
         # The remainder of one list is not that of another.
         if len(known) != len(totals) or (positions < 0).any():
-            positions[table.columns.to_flat_index() == "(other)"] = -1
+            positions[table.columns.to_flat_index() == OTHER] = -1
         common = np.argsort(-totals, kind="stable")[: min(_COMMONEST, np.count_nonzero(totals))]
         columns, missing = np.flatnonzero(positions >= 0), common[positions[common] < 0]
         if len(columns) < 2 or len(missing) > len(common) / 2:
@@ -283,8 +285,6 @@ class Meeting:
 
     def take(self, table: Table) -> Table:
         """Keep the shared words of `table`."""
-        check_memory(2 * len(table.rows) * len(self.columns), table.name, _FEWER)
+        remedy = "Keep the most frequent words, or join the rows into longer ones."
+        check_memory(2 * len(table.rows) * len(self.columns), table.name, remedy)
         return table.take_words(self.columns)
-
-
-_FEWER = "Keep the most frequent words, or join the rows into longer ones."

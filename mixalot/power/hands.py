@@ -10,7 +10,7 @@ import pandas as pd
 from mixalot.common.counts import Counts, Labels, Table, as_table, checked_words
 from mixalot.common.works import Works
 from mixalot.core.arrays import log_domain
-from mixalot.core.style.learning import centred, learnt
+from mixalot.core.style.learning import centred, learnt_from
 from mixalot.core.style.terms import Style
 from mixalot.core.urn.source import Urn
 from mixalot.models.populations import Meeting, PopulationLike
@@ -117,8 +117,7 @@ class Cast(NamedTuple):
         if tables:  # The first hand's works, or else the text, show how the words vary here.
             works = Works.written(shared(tables[0]))
             rows = [works.table.values] if tables[0] is text else list(works)
-            style = centred(meeting.prior, np.array([work.sum(axis=0) for work in rows], float))
-            style = learnt(style, rows, np.zeros(len(rows), np.int64))
+            style = learnt_from(meeting.prior, rows, np.zeros(len(rows), np.int64))
         elif rates:
             style = centred(meeting.prior, profiles[:, columns].mean(axis=0, keepdims=True))
         else:

@@ -7,7 +7,8 @@ import pytest
 
 import mixalot as mx
 from mixalot.core.limits import LimitError
-from mixalot.core.style.draws import new_author, new_work
+from mixalot.core.style.draws import new_work
+from tests.styles import new_author
 
 NOVELS = mx.datasets.population("english-novels")
 WORDS, STYLE = list(NOVELS.words[:60]), NOVELS._style.restricted(np.arange(60))

@@ -56,6 +56,6 @@ def log_ratio(numerator: int, denominator: int = 1) -> float:
     return math.log(near_one) + shift * math.log(2)
 
 
-def short_rational(value: float, digits: int = 6) -> mpq:
-    """Round a fitted constant to a decimal that the float and exact sums can both use."""
-    return mpq(f"{value:.{digits - 1}e}")
+def short_rational(value: float) -> mpq:
+    """Round a fitted constant to six digits, which the float and exact sums can both use."""
+    return mpq(f"{value:.5e}")

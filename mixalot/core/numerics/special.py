@@ -68,7 +68,7 @@ def log_sum_exp(terms: Floats, axis: int = -1) -> Floats:
 
 
 @log_domain
-def normalised(log_weights: Floats, axis: int = -1) -> Floats:
-    """Turn log weights into probabilities that sum to one along `axis`."""
-    weights: Floats = np.exp(log_weights - log_weights.max(axis=axis, keepdims=True))
-    return np.asarray(weights / weights.sum(axis=axis, keepdims=True))
+def normalised(log_weights: Floats) -> Floats:
+    """Turn log weights into probabilities that sum to one along the last axis."""
+    weights: Floats = np.exp(log_weights - log_weights.max(axis=-1, keepdims=True))
+    return np.asarray(weights / weights.sum(axis=-1, keepdims=True))

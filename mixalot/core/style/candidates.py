@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy.special import stdtr
 
-from mixalot.core.arrays import Floats, Ints, log_domain
+from mixalot.core.arrays import Floats, Ints, Rows, log_domain
 from mixalot.core.numerics.special import log_sum_exp
 from mixalot.core.style.amounts import doubt, log_likelihood, log_masses, tempering
 from mixalot.core.style.constants import LAWS, Calibration
@@ -35,7 +35,7 @@ class Authors(NamedTuple):
     @classmethod
     def of(cls, style: Style, unit: Floats, totals: Floats, hands: Ints) -> Self:
         """Learn from works with these `totals` by these `hands`, on the axes of variance `unit`."""
-        y = style.whitened(style.place(totals) / np.sqrt(unit))
+        y = style.on_axes(totals, unit)
         precisions = unit / (style.work + style.noise(totals.sum(axis=1)))
         members = (np.arange(hands.max() + 1)[:, None] == hands).astype(float)
         errors, author = 1 / (members @ precisions), style.author / unit
@@ -83,7 +83,7 @@ class Candidates:
         unit = style.work + style.noise(tokens)
         return cls(style, unit, Authors.of(style, unit, totals, hands))
 
-    def read(self, counts: Floats, most_pairs: int = _MOST_PAIRS) -> Reading:
+    def read(self, counts: Rows, most_pairs: int = _MOST_PAIRS) -> Reading:
         """Place a text, and choose the pairs that could have written it."""
         z, classes = self._placed(counts), self._classes
         along = classes.products(self._means, z[None])[:, 0]
@@ -99,9 +99,9 @@ class Candidates:
             nearest = np.sort(distances.argsort(kind="stable")[:most_pairs])
             first, second = first[nearest], second[nearest]
         square, pairs = z**2 @ classes.indicator, np.array([first, second])
-        return Reading(counts.sum(), square, along, own, pairs, self._cross[first, second])
+        return Reading(float(counts.sum()), square, along, own, pairs, self._cross[first, second])
 
-    def without(self, counts: Floats, reading: Reading, words: Ints) -> Reading:
+    def without(self, counts: Rows, reading: Reading, words: Ints) -> Reading:
         """Variants of the `reading` of `counts`, each without the axis of one of `words`."""
         z, means = self._placed(counts)[words, None], self._means.T[words]
         where, (first, second) = self._classes.indicator[words, None], reading.pairs
@@ -151,12 +151,12 @@ class Candidates:
         along, shown = mixed(reading.along, 1), mixed(self._shown, 2)
         return self._fits(reading, along, own, variances, shown, known or self.style.calibration)
 
-    def share_errors(self, reading: Reading, known: Calibration | None = None) -> Floats:
+    def share_errors(self, reading: Reading) -> Floats:
         """The standard error of a share, for each pair."""
         first, second = reading.pairs
         edges = reading.own[..., first, :] - 2 * reading.cross + reading.own[..., second, :]
         variances = self._noise(reading.tokens) + self._work + self._doubts.mean(axis=0)
-        power = self._power(reading.tokens, known or self.style.calibration)
+        power = self._power(reading.tokens, self.style.calibration)
         return np.asarray((power * (edges / variances).sum(axis=-1).clip(min=1e-12)) ** -0.5)
 
     def log_misfits(self, reading: Reading) -> Floats:
@@ -226,8 +226,8 @@ class Candidates:
         dependence = known.dependence + known.candidate_dependence
         return float(tempering(self._classes.sizes, self._author / total, unsampled, dependence))
 
-    def _placed(self, counts: Floats) -> Floats:
-        y = self.style.whitened(self.style.place(counts[None]) / np.sqrt(self.unit))[0]
+    def _placed(self, counts: Rows) -> Floats:
+        (y,) = self.style.on_axes(counts[None].astype(float), self.unit)
         return np.asarray((y - self.authors.centre) / np.sqrt(self._variance))
 
     def _by_class(self, variances: Floats) -> Floats:

@@ -1,4 +1,4 @@
-"""Counts drawn from the model: a new author of a style, and the units of a new work.
+"""Counts drawn from the model: an author's rates moved by a term, and the units of a new work.
 
 A term of variance v moves a word of rate p by a factor with mean one and variance v / p, which is
 what the model's scale says of a small move. The factor is lognormal, so no rate falls below zero.
@@ -11,11 +11,6 @@ from mixalot.core.style.constants import LAWS
 from mixalot.core.style.terms import Style
 
 _CELLS_A_UNIT = 3  # Drift is drawn on an even grid, which is this much finer than uneven units.
-
-
-def new_author(style: Style, rng: np.random.Generator) -> Floats:
-    """Draw the rates of an author from the population."""
-    return moved(style, style.rates, style.author, rng)
 
 
 @log_domain

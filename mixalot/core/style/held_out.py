@@ -9,7 +9,7 @@ import numpy as np
 from mixalot.core.arrays import Bools, Floats, Ints, Rows, log_domain
 from mixalot.core.style.constants import SUITED, Calibration
 from mixalot.core.style.kinship import Kinship, Sums
-from mixalot.core.style.learning import fitted, passages
+from mixalot.core.style.learning import fitted, passages, totals_of
 from mixalot.core.style.terms import Style
 
 LENGTHS = (500, 1500, 4000, 12_000, np.inf)  # In tokens. The last is a whole work.
@@ -73,7 +73,7 @@ def pair_trials(
     style: Style, works: list[Rows], authors: Ints, rng: np.random.Generator
 ) -> Iterator[Trials]:
     """Try whole `works` against passages of the others, at each length that their rows allow."""
-    totals = np.array([work.sum(axis=0) for work in works], dtype=float)
+    totals = totals_of(works)
     for position, length in enumerate(LENGTHS):
         cut = [passages(work, max(round(work.sum() / length), 1)) for work in works]
         texts = np.array([part[rng.integers(len(part))] for part in cut])

@@ -65,7 +65,7 @@ class Kinship:
         tokens = counts.sum(axis=1)
         usual = np.exp(np.log(tokens).mean())
         unit = style.work + style.noise(usual)
-        y = style.whitened(style.place(counts) / np.sqrt(unit))
+        y = style.on_axes(counts, unit)
         classes = Classes.of(style.freedom, np.log(style.author / unit), 1 / (usual * unit))
         found = cls(
             y,

@@ -22,6 +22,11 @@ _PASSAGE_TOKENS, _PASSAGES_A_WORK, _MOST_PASSAGES, _MOST_FACTORS = 2500, 48, 120
 _COMMON_WORDS, _USUAL_RANGE = 100, 4
 
 
+def totals_of(works: list[Rows]) -> Floats:
+    """Add up the rows of each of the `works`."""
+    return np.array([work.sum(axis=0) for work in works], dtype=float)
+
+
 def passages(rows: Rows, number: int) -> Floats:
     """Join consecutive `rows` into at most `number` passages of about one length."""
     sizes = rows.sum(axis=1)
@@ -36,7 +41,7 @@ def suits(population: Style, counts: Floats) -> bool:
     words = np.argsort(-population.rates, kind="stable")[:_COMMON_WORDS]
     style, counts = population.restricted(words), counts[words].clip(min=1e-9)
     between, noise = style.author + style.work, style.noise(counts.sum())
-    (z,) = style.whitened(style.place(counts[None]) / np.sqrt(between + noise))
+    (z,) = style.on_axes(counts[None], between + noise)
     shown = between / (between + noise)
     return bool((z**2 - style.freedom) @ shown < shown**2 @ style.freedom)
 
@@ -64,11 +69,15 @@ def centred(prior: Style | None, texts: Floats) -> Style:
     return replace(style, spreads=style.spreads + share * (spreads - style.spreads))
 
 
+def learnt_from(prior: Style | None, works: list[Rows], authors: Ints) -> Style:
+    """Centre the `prior` on the `works` of known `authors`, and update it by them."""
+    return learnt(centred(prior, totals_of(works)), works, authors)
+
+
 @log_domain
 def fitted(works: list[Rows], authors: Ints) -> Style:
     """Learn a population's style from the `works` of many `authors`."""
-    totals = np.array([work.sum(axis=0) for work in works], dtype=float)
-    style = learnt(centred(None, totals), works, authors)
+    style, totals = learnt_from(None, works, authors), totals_of(works)
     # The ways in which these authors differ together say little of whether two others are one.
     variances = style.author + style.work + style.noise(totals.sum(axis=1))
     means = _sums(style.place(totals) / np.sqrt(variances), authors) / np.bincount(authors)[:, None]
@@ -101,7 +110,7 @@ def learnt(style: Style, works: list[Rows], authors: Ints | None = None) -> Styl
     Works with no known `authors` are those in question. They show only which words vary more than
     others: correlations learnt from them would explain away whatever sets them apart.
     """
-    totals = np.array([work.sum(axis=0) for work in works], dtype=float)
+    totals = totals_of(works)
     tokens = totals.sum(axis=1)
     length = max(_PASSAGE_TOKENS, tokens.sum() / _MOST_PASSAGES)
     numbers = np.clip(tokens / length, _PASSAGES_A_WORK / len(works), _PASSAGES_A_WORK).clip(min=2)

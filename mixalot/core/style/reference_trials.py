@@ -8,7 +8,7 @@ from mixalot.core.arrays import Floats, Ints, Rows, log_domain
 from mixalot.core.numerics.special import normalised
 from mixalot.core.style.candidates import Candidates
 from mixalot.core.style.constants import Calibration
-from mixalot.core.style.learning import centred, learnt, passages
+from mixalot.core.style.learning import learnt_from, passages, totals_of
 from mixalot.core.style.terms import Style
 
 _FOLDS, _FEWEST_TRIED, _MOST_TRIED, _TRIED_TOKENS = 4, 6, 120, 4000
@@ -20,15 +20,10 @@ _LOG_PRIOR = -0.5 * (np.array(np.meshgrid(_STEPS, _STEPS, _STEPS)) ** 2).sum(axi
 _PRIOR_WORKS = 4  # What the usual misfit is worth.
 
 
-def _learnt(prior: Style | None, works: list[Rows], hands: Ints) -> tuple[Style, Floats]:
-    totals = np.array([work.sum(axis=0) for work in works], dtype=float)
-    return learnt(centred(prior, totals), works, hands), totals
-
-
 @log_domain
 def updated(prior: Style | None, works: list[Rows], hands: Ints) -> Style:
     """Update the `prior` by the `works` of some `hands`, and calibrate it on those left out."""
-    style, totals = _learnt(prior, works, hands)
+    style, totals = learnt_from(prior, works, hands), totals_of(works)
     spare = np.flatnonzero(np.bincount(hands)[hands] > 1)
     if len(spare) < _FEWEST_TRIED:
         return style
@@ -43,9 +38,8 @@ def updated(prior: Style | None, works: list[Rows], hands: Ints) -> Style:
         parts = [passages(works[i], max(int(totals[i].sum() // _TRIED_TOKENS), 1)) for i in out]
         texts = [part[len(part) // 2] for part in parts]
         usual = float(np.median(np.sum(texts, axis=1)))
-        found = Candidates.of(
-            *_learnt(prior, [works[i] for i in rest], hands[rest]), hands[rest], usual
-        )
+        without = learnt_from(prior, [works[i] for i in rest], hands[rest])
+        found = Candidates.of(without, totals[rest], hands[rest], usual)
         for text, hand in zip(texts, hands[out], strict=True):
             reading = found.read(text, most_pairs=0)
             shares.append(found.errors(reading, hand))
@@ -70,9 +64,8 @@ def _with_errors(known: Calibration, tried: list[Floats]) -> Calibration:
     variances = sampling * (1 + shared * np.exp(dependence))
     variances = variances + (own * np.exp(known.likeness_spread + spread)) ** 2
     gaps = errors - own * np.expm1(known.likeness + likeness)
-    fits = -0.5 * np.log(variances) - 3.5 * np.log1p(
-        gaps**2 / (5 * variances)
-    )  # Student's, with 6.
+    # Student's density, with six degrees of freedom.
+    fits = -0.5 * np.log(variances) - 3.5 * np.log1p(gaps**2 / (5 * variances))
     change = _CHANGES[..., 0] @ normalised(fits @ weights + _LOG_PRIOR)
     return known._replace(
         candidate_dependence=known.candidate_dependence + change[0],

@@ -72,7 +72,7 @@ class Sequence:
         """Place the rows of `counts`, none of them empty."""
         tokens, style = counts.sum(axis=1), replace(style, loadings=style.inner_loadings)
         unit = style.noise(tokens.mean())
-        y = style.whitened(style.place(counts) / np.sqrt(unit))
+        y = style.on_axes(counts, unit)
         drifting = style.drift_over(tokens.mean()) / unit
         contrast = (style.author + style.work) / unit
         classes = Classes.of(style.freedom, np.log(contrast) / 1.5, 1.5 * drifting)

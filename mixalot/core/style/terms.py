@@ -69,6 +69,10 @@ class Style:
         """Put each row of `counts` on the model's scale."""
         return scaled(counts, self.rates, self.spreads)
 
+    def on_axes(self, counts: Floats, variances: Floats) -> Floats:
+        """Place each row of `counts` on independent axes, where these `variances` count as one."""
+        return self.whitened(self.place(counts) / np.sqrt(variances))
+
     def whitened(self, z: Floats, power: float = -0.5) -> Floats:
         """Remove the correlations from rows of unit variance, or with 0.5 for `power`, add them.
 

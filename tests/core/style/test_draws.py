@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 
 from mixalot.core.style.constants import LAWS
-from mixalot.core.style.draws import new_author, new_work
+from mixalot.core.style.draws import new_work
 from mixalot.core.style.learning import fitted
 from mixalot.core.style.terms import Style
+from tests.styles import new_author
 
 RATES = 1 / np.arange(10, 70) / (1 / np.arange(10, 70)).sum()
 # Unlike the generic style, so that a fit cannot recover it from its own prior.

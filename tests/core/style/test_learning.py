@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from mixalot.core.style.draws import new_author, new_work
+from mixalot.core.style.draws import new_work
 from mixalot.core.style.held_out import cost, equal_error, folds
 from mixalot.core.style.learning import centred, fitted, kinship_of, learnt, passages, sequence_of
 from mixalot.core.style.terms import Style
-from tests.styles import corpus, correlations, style_of, units_of, works_of, zipf
+from tests.styles import corpus, correlations, new_author, style_of, units_of, works_of, zipf
 
 
 def drawn(style, works, units=10, tokens=2500):
