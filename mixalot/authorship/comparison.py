@@ -35,7 +35,7 @@ def compare(
         Texts by others: the log10 Bayes factor for one author against two. At 2, the pair is 100
         times likelier if one person wrote both; at -2, if two did. All the texts of a call show
         what they have in common, such as a genre or an edition, so each factor depends a little
-        on the rest. A text with itself has infinity.
+        on the rest. A text with itself, or with another of the very same counts, has infinity.
         A text with no listed word is named in a warning, and has NaN.
 
     Examples

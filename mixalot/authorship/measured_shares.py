@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class MeasuredShare(Share):
-    """The calibrated distribution of a hand's share of the tokens.
+    """A hand's share of the tokens under the model of style, from `attribute` or `trace`.
 
     It has a probability at exactly 0 and at exactly 1, which `cdf` and the intervals include and
     `pdf` does not.

@@ -40,7 +40,7 @@ class Trace(Result):
         The listed hands, then the others: ``"other"``, or ``"unknown 1"`` and so on, numbered as
         they first appear.
     model : str
-        ``"switching"`` or ``"seam"``.
+        How the hands may take turns: ``"switching"`` or ``"seam"``.
     population : str
         The population and the number of words that the answer rests on.
     """
@@ -85,7 +85,10 @@ class Trace(Result):
     @property
     @log_domain
     def fits_none(self) -> "pd.Series[bool]":
-        """Whether each unit, on its own, fits none of the listed hands, as in `attribute`."""
+        """Whether each unit, on its own, fits none of the listed hands, as in `attribute`.
+
+        With no references, that is every unit that holds a listed word.
+        """
         misfits = np.zeros(len(self._units), dtype=bool)
         for i in np.flatnonzero(self._tokens):
             misfits[i] = self._known is None or _fits_none(self._known, self._table.values[i])

@@ -49,6 +49,7 @@ def trace(
         As for `attribute`.
     model : {"switching", "seam"}
         Whether the hands take any number of turns, or one begins and at most one other finishes.
+        Both use the model of style.
 
     Examples
     --------

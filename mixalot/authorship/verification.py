@@ -151,8 +151,9 @@ def verify(
         The counts of one text: whole, or a row for each unit in reading order. Or a real-valued
         vector for each unit, such as sentence embeddings.
     references : DataFrame or array
-        The same for the author's works, of which vectors need two. Rows that share a ``work`` are
-        its units. A work that is the text, or holds it, is left out.
+        The same for the author's works, of which vectors need two: one table, not a mapping of
+        hands. Rows that share a ``work`` are its units. A work that is the text, or holds it, is
+        left out.
     population : Population or str, optional
         As for `attribute`. The Bayes factor says much more with one that suits the texts.
     distance : {"counts", "cosine"}, optional

@@ -30,7 +30,7 @@ _ONLY_THE_PRIOR = "it is no evidence, and the shares are only the prior's"
 
 @dataclass(frozen=True, eq=False, repr=False)
 class BlendShare(Share):
-    """A hand's share under a stated model, in floats and, on request, exactly."""
+    """A hand's share from `blend`, in floats and, on request, exactly."""
 
     _sum: BlendSum
     _position: int

@@ -26,6 +26,9 @@ _BALL_DIGITS = 10_000  # More digits than this come from the rational.
 class Evidence(Result):
     """The probability of a sequence of tokens under a model, with no multinomial coefficient.
 
+    Under their default model, `segment` and `group` give a quasi-evidence instead. It has no exact
+    value, and compares only with others from the same call.
+
     Attributes
     ----------
     log : float
@@ -37,7 +40,7 @@ class Evidence(Result):
     _compute_exact: Callable[[], mpq]
     _compute_ball: Callable[[], Any] | None = None
     _note: str = ""  # Stands in for the summary of a text with no listed word.
-    _quasi: bool = False  # Whether the counts were rescaled, so that it is no probability.
+    _quasi: bool = False  # Whether it is the style model's, which is no probability.
 
     @property
     def log10(self) -> float:

@@ -51,7 +51,7 @@ class Grouping(Result):
     Attributes
     ----------
     model : str
-        The model of a group.
+        ``"overdispersed"``, the model of style, or ``"independent"``.
     method : {"sum", "search"}
         A sum covers every partition. The default model's search walks among the partitions, with a
         fixed seed, in proportion to their probability. The independent model's keeps only the
@@ -223,9 +223,10 @@ def group(
         ``"independent"``, the paper's model, draws a group's tokens independently. It has an exact
         evidence, but takes ordinary scatter between long works for a change of profile.
     prior : {"uniform", "any-sizes", "dirichlet-process"}
-        The first two are uniform on the number of groups. Given that number, ``"uniform"`` is
-        uniform on the partitions, nearly all of which have even groups, and ``"any-sizes"`` on the
-        groups' sizes. Choose that to look for a few strays among many texts by one author.
+        The prior on the partitions. The first two are uniform on the number of groups. Given that
+        number, ``"uniform"`` is uniform on the partitions, nearly all of which have even groups,
+        and ``"any-sizes"`` on the groups' sizes. Choose that to look for a few strays among many
+        texts by one author.
     concentration : number, optional
         That of the Dirichlet process, 1 by default. Higher values expect more groups.
 

@@ -68,10 +68,10 @@ def score_maps(
     Returns
     -------
     DataFrame
-        A row per map: ``n_sources``; ``gain``, in nats; the ``null_mean``, ``null_sd`` and
-        ``null_max`` of the relabelings' gains; ``z``, the gain in standard deviations above that
-        mean (NaN if no shuffle changes the gain); and ``pvalue``, the fraction of labelings, the
-        map included, that gain as much.
+        A row per map: ``n_sources``; ``gain`` over `baseline`, a natural logarithm and no log10;
+        the ``null_mean``, ``null_sd`` and ``null_max`` of the relabelings' gains; ``z``, the gain
+        in standard deviations above that mean (NaN if no shuffle changes the gain); and ``pvalue``,
+        the fraction of labelings, the map included, that gain as much.
 
     Notes
     -----

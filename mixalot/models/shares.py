@@ -25,9 +25,12 @@ _POINTS_AT_ONCE = 10_000
 class Share(Result):
     """The posterior of a hand's share, from 0 to 1, used like a frozen ``scipy.stats`` variable.
 
+    `blend` gives a `BlendShare`, which assumes the stated profiles and has exact values.
+    `attribute` and `trace` give a `MeasuredShare`, from the model of style.
+
     Attributes
     ----------
-    hand : str
+    hand : label
         Whose share it is.
     """
 

@@ -40,7 +40,7 @@ class Ceiling(Result):
 
     @property
     def log10_gain(self) -> float:
-        """The ceiling: the largest gain of any solo work."""
+        """The ceiling: the largest factor of a blend against the best single hand, in any work."""
         return float(self._works["log10_gain"].max())
 
     def pvalue(self, log10_gain: ArrayLike) -> Any:

@@ -60,8 +60,8 @@ def segment_power(
     alpha, max_segments, model
         As for `segment`.
     threshold : float, optional
-        The ``log10_gain`` that a detection must exceed. Without it, the default model must give
-        ten to one against a single segment, and the independent model must gain 2.
+        The ``log10_gain`` of `segment` that a detection must exceed. Without it, the default model
+        must give ten to one against a single segment, and the independent model must gain 2.
     population, false_alarms, draws, confidence, rng, progress, n_jobs
         As for `blend_power`.
 

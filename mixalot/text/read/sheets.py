@@ -1,5 +1,6 @@
 """The cells of a spreadsheet, and the numbers in them, however it was saved."""
 
+import codecs
 import csv
 import io
 import re
@@ -27,6 +28,8 @@ _NUMBER = {
 def read_rows(path: Path, sheet: str | None, encoding: str) -> tuple[Rows, str]:
     """Read a workbook, or text under the delimiter that finds most numbers, and give that too."""
     if path.suffix.lower() in (".xlsx", ".xlsm"):
+        if codecs.lookup(encoding).name != "utf-8":
+            raise ValueError(f"{path} is a workbook, which has its own encoding. Drop encoding=.")
         return _read_workbook(path, sheet), ""
     if path.suffix.lower() in (".xls", ".ods", ".numbers"):
         raise ValueError(f"{path} is in a format that is not read. Save it as .xlsx or .csv.")

@@ -62,7 +62,7 @@ def read_counts(
     sheet : str, optional
         The sheet of a workbook, needed only if several hold numbers.
     encoding : str
-        The encoding of a text file.
+        The encoding of a text file. A workbook states its own.
 
     Returns
     -------

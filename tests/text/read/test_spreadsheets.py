@@ -244,6 +244,8 @@ def test_workbook(tmp_path):
         sheet.append(cells)
     book.save(path)
     assert mx.read_counts(path).to_dict("index") == {55: {"true": 12, "no": 3}}
+    with pytest.raises(ValueError, match="Drop encoding="):
+        mx.read_counts(path, encoding="cp1252")
     book.copy_worksheet(sheet)["B4"] = 1.234
     book.save(path)
     with pytest.raises(ValueError, match="sheet="):
