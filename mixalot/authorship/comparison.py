@@ -12,6 +12,8 @@ from mixalot.core.limits import check_memory
 from mixalot.core.style.learning import kinship_of
 from mixalot.models.populations import Meeting, PopulationLike
 
+_COINCIDING = 20  # Short texts with up to so many different words can have the same counts.
+
 
 @log_domain
 def compare(
@@ -35,7 +37,7 @@ def compare(
         Texts by others: the log10 Bayes factor for one author against two. At 2, the pair is 100
         times likelier if one person wrote both; at -2, if two did. All the texts of a call show
         what they have in common, such as a genre or an edition, so each factor depends a little
-        on the rest. A text with itself, or with another of the very same counts, has infinity.
+        on the rest. A text with itself, or with a copy, has infinity.
         A text with no listed word is named in a warning, and has NaN.
 
     Examples
@@ -61,7 +63,13 @@ def compare(
     kept = [~table.warn_if_empty("its factors are left as NaN") for table in tables]
     # A text that stands on both sides is one text, and is scored once.
     rows = np.vstack([table.values[mask] for table, mask in zip(tables, kept, strict=True)])
-    codes = pd.factorize(np.array([row.tobytes() for row in rows], dtype=object))[0]
+    labels = [label for table, mask in zip(tables, kept, strict=True) for label in table.rows[mask]]
+    # Under two labels, the same counts are one text only if they could not agree by chance.
+    keys = [
+        row.tobytes() + repr(label).encode() * int(np.count_nonzero(row) <= _COINCIDING)
+        for row, label in zip(rows, labels, strict=True)
+    ]
+    codes = pd.factorize(np.array(keys, dtype=object))[0]
     kinship = kinship_of(meeting.prior, rows[np.unique(codes, return_index=True)[1]])
     found = np.full((len(kept[0]), len(kept[-1])), np.nan)
     pairs = codes[: kept[0].sum()], codes[-kept[-1].sum() :]

@@ -174,7 +174,7 @@ class Trace(Result):
         ]
         if "other" in self.hands:
             findings.append('"Other" is a hand with no references.')
-        priors = "A single hand had prior probability 0.5"
+        priors = f"A single hand had prior probability {0.5 if len(self._turns.writers) > 1 else 1}"
         if known and not self._given and len(self.hands) > len(known.hands):
             priors += f", and an unlisted one {PRIOR_OTHER:g}"
         priors += f"; the hand could change {'once' if self.model == 'seam' else 'at any unit'}."

@@ -81,7 +81,7 @@ def trace(
         found = sequence_of(meeting.prior, rows)
         levels = found.fresh(prior.hands)
     else:
-        known.refuse_names(names)
+        known.refuse_names([*names, "other"])
         known = _apart_from(known, rows)
         found, levels = _with_references(known, rows, prior.unknown)
     posterior = turns(found, levels, prior, given=unknown is not None)

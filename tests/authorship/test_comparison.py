@@ -84,3 +84,8 @@ def test_bad_input_is_refused_with_a_remedy(texts):
         mx.compare(texts, population=texts)
     with pytest.raises(ValueError, match="'english-novels'"):
         mx.compare(texts, population="novels")
+
+
+def test_short_texts_that_agree_by_chance_are_not_one_text():
+    found = mx.compare([[1, 0, 0], [1, 0, 0], [5, 3, 9], [2, 8, 1]])
+    assert abs(found.loc[0, 1]) < 1
