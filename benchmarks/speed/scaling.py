@@ -54,7 +54,9 @@ class Inputs:
     def crowd(self):
         """Two works each by more authors than there are texts."""
         rates = self.rng.dirichlet(500 * self.rates[0], len(self.texts) + 3).repeat(2, axis=0)
-        index = pd.MultiIndex.from_product([range(len(rates) // 2), "ab"], names=["author", "work"])
+        index = pd.MultiIndex.from_product(
+            [range(len(rates) // 2), [0, 1]], names=["author", "work"]
+        )
         return pd.DataFrame(self.rng.multinomial(self.tokens, rates), index, self.words)
 
     def prose(self):
