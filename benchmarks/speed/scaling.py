@@ -136,12 +136,16 @@ CALLS = {
     "stability": (
         "words",
         lambda x: asked(
-            mx.stability, mx.attribute, x.text, x.references, sizes=[5, 8, len(x.words)]
+            mx.stability,
+            mx.attribute,
+            x.text,
+            x.references,
+            sizes=[5, 8, x.texts.shape[1] * 9 // 10],
         ),
     ),
     "consensus_tree": (
         "words texts",
-        lambda x: asked(mx.consensus_tree, x.texts, sizes=[5, 8, len(x.words)]),
+        lambda x: asked(mx.consensus_tree, x.texts, sizes=[5, 8, x.texts.shape[1] * 9 // 10]),
     ),
     "trace, no references": ("words units", lambda x: asked(mx.trace, x.units)),
     "trace": ("words units", lambda x: asked(mx.trace, x.units, x.references)),
