@@ -66,7 +66,7 @@ def compare(
     labels = [label for table, mask in zip(tables, kept, strict=True) for label in table.rows[mask]]
     # Under two labels, the same counts are one text only if they could not agree by chance.
     keys = [
-        row.tobytes() + repr(label).encode() * int(np.count_nonzero(row) <= _COINCIDING)
+        row.tobytes() + (repr(label).encode() if np.count_nonzero(row) <= _COINCIDING else b"")
         for row, label in zip(rows, labels, strict=True)
     ]
     codes = pd.factorize(np.array(keys, dtype=object))[0]
