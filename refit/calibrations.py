@@ -20,7 +20,10 @@ QUESTIONS = {
         {"dependence": -4.5, "scatter": 0, "scatter_spread": -0.7, "scale_spread": -1.2}
         | {"offset": -2, "offset_spread": 0},
     ),
-    trials.groups: (5, {}),
+    trials.groups: (
+        9,
+        {"group_freedom": 0.7, "group_share": -1, "group_fade": 0.7},
+    ),
     trials.candidates: (
         36,
         {"candidate_dependence": 0, "likeness": 0, "likeness_spread": -2, "misfit_spread": -1.4}
@@ -35,7 +38,6 @@ QUESTIONS = {
 # Each value of these needs its cases scored afresh.
 SEARCHED = {
     trials.pairs: {"text_spread": (-2.5, -1.7)},
-    trials.groups: {"group_dependence": (-1, 0), "group_trust": (-4, -2.3, -1.2)},
     trials.sequences: {"unit_dependence": (-6, -5)},
 }
 PULL = 0.004
@@ -83,17 +85,12 @@ def best(question, known, sets):
         costs = [f(tried._make([*own, *tried[len(own) :]])) for own, f in losses]
         return np.mean(costs) + pulls @ (values - start) ** 2
 
-    if not usual:
-        return loss(start), known
-    found = minimize(loss, start, method="L-BFGS-B", options={"eps": 1e-4, "ftol": 5e-4})
+    if question is trials.groups:  # A walk's cost has no gradient.
+        steps = {"initial_tr_radius": 0.4, "final_tr_radius": 0.05, "maxfev": 40}
+        found = minimize(loss, start, method="COBYQA", options=steps)
+    else:
+        found = minimize(loss, start, method="L-BFGS-B", options={"eps": 1e-4, "ftol": 5e-4})
     return found.fun, with_values(found.x)
-
-
-def averaged(tried):
-    """The mean of the settings tried, of which those that cost about the least count alike."""
-    costs, settings = zip(*tried, strict=True)
-    weights = np.exp((min(costs) - np.array(costs)) / (0.02 * min(costs)))
-    return settings[0]._make(np.average(settings, axis=0, weights=weights).tolist())
 
 
 def refit(names=("SUITED", "GENERIC"), questions=tuple(QUESTIONS)):
@@ -103,6 +100,6 @@ def refit(names=("SUITED", "GENERIC"), questions=tuple(QUESTIONS)):
             known, grid = getattr(constants, name), SEARCHED.get(question, {})
             settings = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
             tried = [best(question, known._replace(**each), sets) for each in settings]
-            adopt(name, min(tried)[1] if QUESTIONS[question][1] else averaged(tried))
+            adopt(name, min(tried)[1])
             print(name, question.__name__, [round(float(cost), 3) for cost, _ in tried], flush=True)
         print(getattr(constants, name), flush=True)

@@ -80,14 +80,18 @@ def pairs(by_author, population, rng, calls):
 
 
 def groups(by_author, population, rng, calls):
-    """Sets of texts by one author to eight, with Brier's score for the pairs put together."""
+    """Sets of texts by one author to ten, with the log score of the pairs put together."""
     cases = []
     for call in range(calls):
-        number, units = (1, 3, 3, 8, 8)[call % 5], rng.choice([4, 10, 10, 200])
-        order = sorted(rng.permutation(len(by_author)), key=lambda a: len(by_author[a]) == 1)
-        chosen = [
-            (a, work) for a in order[:number] for work in by_author[a][: 3 + 5 * (number == 1)]
-        ]
+        ragged = rng.choice([1, 2, 3, 5, 8], rng.choice([2, 3, 5, 9]))
+        kinds = [3] * 8, ragged, [3] * 3, ragged, [3] * 8, ragged, [1] * 10, [8], [16] * 2
+        sizes = kinds[call % len(kinds)]
+        # Authors with enough works come first.
+        order = sorted(
+            rng.permutation(len(by_author)), key=lambda a: -min(len(by_author[a]), max(sizes))
+        )
+        chosen = [(a, w) for a, m in zip(order, sizes, strict=False) for w in by_author[a][:m]]
+        units = rng.choice([4, 10, 10, 30, 200])
         texts = np.array([run(work, units, rng).sum(axis=0) for _, work in chosen])
         columns, prior = met(population, texts.sum(axis=0), rng)
         cases.append((kinship_of(prior, texts[:, columns]), np.array([a for a, _ in chosen])))
@@ -100,7 +104,8 @@ def groups(by_author, population, rng, calls):
                 replace(kinship, calibration=known), prior, prior.n < 13
             ).together()
             right = np.where(authors[:, None] == authors, together, 1 - together)
-            costs.append(((1 - right[np.triu_indices(len(authors), 1)]) ** 2).mean())
+            # A walk of bounded length cannot measure smaller probabilities.
+            costs.append(-np.log(right[np.triu_indices(len(authors), 1)] + 0.001).mean())
         return np.mean(costs)
 
     return loss

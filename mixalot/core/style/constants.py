@@ -34,7 +34,7 @@ class Laws(NamedTuple):
 class Calibration(NamedTuple):
     """The priors on the amount of each term, and how far the words depend on each other.
 
-    Every field is a logarithm. An amount has a centre, and a spread about it.
+    Every field but one is a logarithm. An amount has a centre, and a spread about it.
     """
 
     # Whole texts against each other. A population measures these three on its own authors.
@@ -45,8 +45,10 @@ class Calibration(NamedTuple):
     text_spread: float  # Of one text's own variance.
     offset: float
     offset_spread: float
-    group_dependence: float  # Added to `dependence`, where groups are weighed against each other.
-    group_trust: float  # The weight of those texts' own covariance.
+    # The pattern of many texts.
+    group_freedom: float  # Multiplies the number of axes that the words seem to be worth.
+    group_share: float  # Added to the log odds of the share that their authors seem to have.
+    group_fade: float  # What sets m texts apart from the rest counts for (m - 1) ** -group_fade.
     # A text against candidates.
     candidate_dependence: float  # Added to `dependence`.
     likeness: float  # How much of its author's term a text shows.

@@ -102,12 +102,11 @@ class Kinship:
 
     def groups(self, members: Floats) -> Sums:
         """The sums for each row of `members`."""
-        used = np.flatnonzero(members.any(axis=0))
-        members = members[:, used]
-        sums = Sums(*(np.tensordot(members, own[used], 1) for own in self._singles))
-        for c, (y, total) in enumerate(self._rotated):
-            near = np.tensordot(members[:, None] * self._near[used, :, c].T, y[used], 1)
-            others = total - (members * self._say[used, c]) @ y[used]
+        sums = Sums(*(np.tensordot(members, own, 1) for own in self._singles))
+        for c, axes in enumerate(self.classes.members):
+            y = self.y[:, axes]
+            near = np.tensordot(members[:, None] * self._near[:, :, c].T, y, 1)
+            others = ((1 - members) * self._say[:, c]) @ y
             sums.along[:, :, c] = np.vecdot(near, others[:, None])
             sums.square[:, :, c] = np.vecdot(near, near)
             sums.rest[:, c] = np.vecdot(others, others)
@@ -119,28 +118,9 @@ class Kinship:
         rows = [self.log_factors(self.pairs(some, second)) for some in batches if len(some)]
         return np.concatenate(rows).reshape(len(first), -1)
 
-    def cosines(self) -> Floats:
-        """The cosine of each pair of texts about their mean, on the axes that tell of authors."""
-        z = self._telling / (np.linalg.norm(self._telling, axis=1, keepdims=True) + 1e-300)
-        return np.asarray(z @ z.T)
-
-    def flattened(self, weight: float) -> Self:
-        """Whiten the texts by their own covariance, which counts for `weight` against the model's.
-
-        A direction that sets many texts apart, such as that of a period, then counts for less
-        beside those that set a few apart. Their total variance stays.
-        """
-        values, vectors = np.linalg.eigh(self._telling @ self._telling.T)
-        kept = (1 + weight * values.clip(min=0) / (values.mean() + 1e-300)) ** -0.5
-        centre = self.y.mean(axis=0)
-        gaps = vectors * kept @ (vectors.T @ (self.y - centre))
-        scale = np.linalg.norm(self.y - centre) / (np.linalg.norm(gaps) + 1e-300)
-        return replace(self, y=centre + scale * gaps)
-
     def group_factors(self, members: Floats) -> Floats:
         """The log factor for each group, a row of `members` with a one for each text it holds."""
-        batches = np.array_split(members, 1 + members.size // _CELLS_AT_ONCE * 4)
-        return np.concatenate([self.log_factors(self.groups(some)) for some in batches])
+        return self.log_factors(self.groups(members))
 
     @log_domain
     def log_factors(self, sums: Sums) -> Floats:
@@ -243,11 +223,6 @@ class Kinship:
         )
 
     @cached_property
-    def _telling(self) -> Floats:
-        weights = self.classes.indicator @ (self.author * self._alone.mean(axis=0) ** 2)
-        return np.asarray((self.y - self.y.mean(axis=0)) * np.sqrt(weights))
-
-    @cached_property
     def _usual(self) -> Floats:
         return np.asarray(np.exp(np.log(self.excess).mean(axis=0)))
 
@@ -290,11 +265,3 @@ class Kinship:
     @cached_property
     def _squares(self) -> float:
         return float((self.y**2 @ self.classes.indicator * self._say).sum())
-
-    @cached_property
-    def _rotated(self) -> list[tuple[Floats, Floats]]:
-        """Each class's texts and their sum, turned so as to need no more axes than texts."""
-        turned = [
-            np.transpose(np.linalg.qr(self.y[:, axes].T, mode="r")) for axes in self.classes.members
-        ]
-        return [(y, say @ y) for y, say in zip(turned, self._say.T, strict=True)]

@@ -21,15 +21,58 @@ _BUILT, _LEAST_GAIN = 8, 1e-9
 
 
 @dataclass(frozen=True, eq=False)
+class Tree:
+    """Items joined by Ward's method, from the `likeness` of each pair, such as a cosine."""
+
+    likeness: Floats
+
+    @property
+    def n(self) -> int:
+        """The number of items."""
+        return len(self.likeness)
+
+    @cached_property
+    def merges(self) -> list[tuple[int, int]]:
+        """The two sets that each node joins, the lowest node first."""
+        from scipy.cluster.hierarchy import linkage
+
+        gaps = self.likeness.max() - self.likeness[np.triu_indices(self.n, 1)]
+        nodes, merges = [1 << i for i in range(self.n)], []
+        for first, second in linkage(np.sqrt(gaps), "ward")[:, :2].astype(int):
+            merges.append((nodes[first], nodes[second]))
+            nodes.append(nodes[first] | nodes[second])
+        return merges
+
+    def cut(self, groups: int) -> list[int]:
+        """Cut the tree into so many `groups`."""
+        found = {1 << i for i in range(self.n)}
+        for first, second in self.merges[: self.n - groups]:
+            found ^= {first, second, first | second}
+        return sorted(found)
+
+    def log_weights(self, score: Callable[[Floats], Floats]) -> Floats:
+        """Add up the `score` of the groups, along its last axis, in cuts into 1, 2, ... groups."""
+        nodes = [part for a, b in self.merges for part in (a | b, a, b)]
+        parts, apart = score(self.members(nodes)), score(np.eye(self.n)).sum(-1, keepdims=True)
+        gains = parts[..., ::3] - parts[..., 1::3] - parts[..., 2::3]
+        return np.concatenate([apart, gains], axis=-1).cumsum(axis=-1)[..., ::-1]
+
+    def members(self, groups: list[int]) -> Floats:
+        """Give each of the `groups` a row, with a one for each item that it holds."""
+        packed = b"".join(group.to_bytes(-(-self.n // 8), "little") for group in groups)
+        rows = np.frombuffer(packed, np.uint8).reshape(len(groups), -1)
+        return np.unpackbits(rows, axis=1, count=self.n, bitorder="little").astype(float)
+
+
+@dataclass(frozen=True, eq=False)
 class PartitionWalk:
     """Partitions weighed by `score`, which takes a row of zeros and ones for each group.
 
-    A partition into ``g`` groups has the further log weight ``log_prior[g - 1]``. The `likeness`
-    of each pair of items, such as a cosine, guides the walk.
+    A partition into ``g`` groups has the further log weight ``log_prior[g - 1]``.
     """
 
     score: Callable[[Floats], Floats]
-    likeness: Floats
+    tree: Tree
     log_prior: Floats
     # From the log weights of 1, 2, ... groups, what to add to that of a single group.
     single: Callable[[Floats], float] = lambda _: 0.0
@@ -58,49 +101,25 @@ class PartitionWalk:
 
     def best(self, groups: int) -> Ints:
         """Number the items by their group in the heaviest partition found with so many `groups`."""
-        starts = [self._cut(groups), self._walk[2][groups - 1][1]]
+        starts = [self.tree.cut(groups), self._walk[2][groups - 1][1]]
         found = max((self._improved(start) for start in starts if start), key=self._weight)
-        return np.asarray(self._members(found).argmax(axis=0))
-
-    @cached_property
-    def _merges(self) -> list[tuple[int, int]]:
-        """The two sets that each node of the tree joins, the lowest node first."""
-        from scipy.cluster.hierarchy import linkage
-
-        n = len(self.likeness)
-        gaps = self.likeness.max() - self.likeness[np.triu_indices(n, 1)]
-        nodes, merges = [1 << i for i in range(n)], []
-        for first, second in linkage(np.sqrt(gaps), "ward")[:, :2].astype(int):
-            merges.append((nodes[first], nodes[second]))
-            nodes.append(nodes[first] | nodes[second])
-        return merges
-
-    def _cut(self, groups: int) -> list[int]:
-        found = {1 << i for i in range(len(self.likeness))}
-        for first, second in self._merges[: len(found) - groups]:
-            found ^= {first, second, first | second}
-        return sorted(found)
+        return np.asarray(self.tree.members(found).argmax(axis=0))
 
     @cached_property
     def _cut_weights(self) -> Floats:
-        """The log weight of the tree cut into 1, 2, ... groups."""
-        parts = self._weights([part for a, b in self._merges for part in (a | b, a, b)])
-        gains = np.r_[
-            self._weight(self._cut(len(self.likeness))), parts.reshape(-1, 3) @ [1, -1, -1]
-        ]
-        return np.asarray(gains.cumsum()[::-1])
+        return self.tree.log_weights(self.score)
 
     @cached_property
     @log_domain
     def _walk(self) -> tuple[Floats, Floats, list[tuple[float, list[int]]]]:
         """The probability of each number and of each pair, and each number's heaviest partition."""
-        n, rng = len(self.likeness), np.random.default_rng(0)
+        n, rng = self.tree.n, np.random.default_rng(0)
         numbers, pairs = np.zeros(n), np.zeros((n, n))
         heaviest: list[tuple[float, list[int]]] = [(-np.inf, [])] * n
         # The prior of one partition understates a number that has many nearly as good.
         start = int((self._cut_weights + self.log_prior / 2)[1:].argmax()) + 2
-        groups = self._improved(self._cut(start))
-        blocks = [1 << i for i in range(n)] + [a | b for a, b in self._merges[:-1]]
+        groups = self._improved(self.tree.cut(start))
+        blocks = [1 << i for i in range(n)] + [a | b for a, b in self.tree.merges[:-1]]
         rounds = max(_STEPS // n, _FEWEST_ROUNDS)
         for turn in range(rounds):
             for position, block in enumerate(blocks):
@@ -115,7 +134,7 @@ class PartitionWalk:
                 groups = [group for group in rest if group != host] + [host | block]
                 if turn >= rounds // 4 and position < n:
                     np.add.at(numbers, sizes - 1, chances)
-                    pairs[position] += chances @ self._members([host | block for host in hosts])
+                    pairs[position] += chances @ self.tree.members([host | block for host in hosts])
             if (weight := self._weight(groups)) > heaviest[len(groups) - 1][0]:
                 heaviest[len(groups) - 1] = weight, groups
         pairs = (pairs + pairs.T) / (2 * pairs[0, 0])
@@ -123,7 +142,7 @@ class PartitionWalk:
 
     def _log_divided(self) -> float:
         """Estimate the total weight of several groups, by building partitions an item at a time."""
-        n, rng, logs = len(self.likeness), np.random.default_rng(0), []
+        n, rng, logs = self.tree.n, np.random.default_rng(0), []
         # A new group is offered with the odds that give about as many as the walk had.
         number = min(float(self._walk[0] @ np.arange(1, n + 1)), n - 0.5)
         opening = np.log(number**2 / (n - number))
@@ -145,10 +164,10 @@ class PartitionWalk:
     def _moves(self, groups: list[int], block: int) -> tuple[list[int], list[int], Floats]:
         """The groups without `block`, those that it could join (0 for none), and the gains."""
         rest = [group & ~block for group in groups if group != block]
-        hosts, most = rest, max(_GROUPS_A_ROUND // len(self.likeness), _FEWEST_GROUPS)
+        hosts, most = rest, max(_GROUPS_A_ROUND // self.tree.n, _FEWEST_GROUPS)
         if len(rest) > most:
-            members = self._members(rest)
-            near = members @ self.likeness[self._members([block])[0] > 0].mean(axis=0)
+            members = self.tree.members(rest)
+            near = members @ self.tree.likeness[self.tree.members([block])[0] > 0].mean(axis=0)
             hosts = [rest[i] for i in np.argsort(-near / members.sum(axis=1))[:most]]
             hosts += [g & ~block for g in groups if g & block and g & ~block not in [0, *hosts]]
         hosts = [*hosts, 0]
@@ -160,7 +179,7 @@ class PartitionWalk:
         weight = -np.inf
         while (now := self._weight(groups)) > weight + _LEAST_GAIN:
             weight = now
-            for item in (1 << i for i in range(len(self.likeness))):
+            for item in (1 << i for i in range(self.tree.n)):
                 if item not in groups:
                     rest, hosts, gains = self._moves(groups, item)
                     host = hosts[gains[:-1].argmax()]
@@ -172,11 +191,5 @@ class PartitionWalk:
 
     def _weights(self, groups: list[int]) -> Floats:
         if new := [group for group in dict.fromkeys(groups) if group not in self._known]:
-            self._known.update(zip(new, self.score(self._members(new)), strict=True))
+            self._known.update(zip(new, self.score(self.tree.members(new)), strict=True))
         return np.array([self._known[group] for group in groups])
-
-    def _members(self, groups: list[int]) -> Floats:
-        n = len(self.likeness)
-        packed = b"".join(group.to_bytes(-(-n // 8), "little") for group in groups)
-        rows = np.frombuffer(packed, np.uint8).reshape(len(groups), -1)
-        return np.unpackbits(rows, axis=1, count=n, bitorder="little").astype(float)

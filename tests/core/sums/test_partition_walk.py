@@ -5,7 +5,7 @@ import pytest
 from scipy.special import softmax
 
 from mixalot.core.sums.partition_priors import PartitionPrior
-from mixalot.core.sums.partition_walk import PartitionWalk
+from mixalot.core.sums.partition_walk import PartitionWalk, Tree
 from mixalot.core.sums.partitions import PartitionSum, subset_sums
 
 
@@ -20,7 +20,7 @@ def walk_and_sum(labels, spread, seed=0):
         fits = ((members @ y) ** 2).sum(axis=1) * spread / (1 + spread * sizes)
         return (fits - 6 * np.log1p(spread * sizes)) / 2 + prior.log_size_weights[sizes.astype(int)]
 
-    walk = PartitionWalk(score, -((y - y[:, None]) ** 2).sum(axis=2), prior.log_partition)
+    walk = PartitionWalk(score, Tree(-((y - y[:, None]) ** 2).sum(axis=2)), prior.log_partition)
     return walk, PartitionSum(score(subset_sums(np.eye(n))), prior.log_partition)
 
 
