@@ -7,9 +7,13 @@ import pandas as pd
 
 from mixalot.common.arguments import one_of
 from mixalot.common.counts import quoted
-from mixalot.datasets.canon import BOOKS, HEBREW_BIBLE, NEW_TESTAMENT, TESTAMENTS
-from mixalot.datasets.storage import load_table, selectable
+from mixalot.datasets.storage import TABLES, load_table, selectable
 
+# The Hebrew canon in its own order, then the New Testament.
+_CANON = pd.read_csv(TABLES / "bible-books.csv", index_col="work")
+BOOKS = tuple(_CANON.index)
+HEBREW_BIBLE = tuple(_CANON.index[_CANON["testament"] == "Hebrew Bible"])
+NEW_TESTAMENT = tuple(_CANON.index[_CANON["testament"] == "New Testament"])
 # A book's default witness is the first that has it.
 WITNESSES = {
     "leningrad": HEBREW_BIBLE,
@@ -78,13 +82,7 @@ def bible_books() -> pd.DataFrame:
     >>> bible_books().loc["Ruth"].tolist()
     ['Hebrew Bible', 'Writings']
     """
-    rows = [
-        (book, testament, section)
-        for testament, sections in TESTAMENTS.items()
-        for section, books in sections.items()
-        for book in books
-    ]
-    return pd.DataFrame(rows, columns=["work", "testament", "section"]).set_index("work")
+    return _CANON.copy()
 
 
 def pentateuch(source_map: str = "friedman") -> pd.DataFrame:

@@ -13,25 +13,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mixalot.common.counts import Labels, as_table
+from mixalot.common.counts import Labels
 from mixalot.core.arrays import Ints
 
 TABLES = Path(__file__).parent / "tables"
-
-
-def save_table(counts: pd.DataFrame, name: str, folder: Path = TABLES) -> Path:
-    """Write `counts`, whose labels are strings or integers. Equal tables give equal bytes."""
-    cells = as_table(counts, name).values.ravel()
-    filled = np.flatnonzero(cells)
-    labels = json.dumps([_describe(counts.index), _describe(counts.columns)]).encode()
-    path = folder / f"{name}.npz"
-    np.savez_compressed(
-        path,
-        labels=np.frombuffer(labels, dtype=np.uint8),
-        gaps=_narrow(np.diff(filled, prepend=0)),
-        counts=_narrow(cells[filled]),
-    )
-    return path
 
 
 def load_table(
@@ -48,7 +33,7 @@ def load_table(
 
 def selectable(counts: pd.DataFrame) -> pd.DataFrame:
     """The same table, with an index that takes ``.loc`` as that of a loaded table does."""
-    return counts.set_axis(_restore(_describe(counts.index)))
+    return counts.set_axis(_restore(described(counts.index)))
 
 
 @cache
@@ -60,26 +45,22 @@ def _read(path: Path) -> tuple[Labels, Labels, Ints, Ints, Ints]:
         return rows, words, row, column, arrays["counts"]
 
 
-def _narrow(values: Ints) -> Ints:
-    return values.astype(np.min_scalar_type(values.max(initial=0)))
-
-
-def _describe(index: Labels) -> list[tuple[Any, list[Any], list[int]]]:
+def described(index: Labels) -> list[tuple[Any, list[Any], list[int]]]:
     """The name, distinct labels and codes of each level.
 
     Pandas warns at ``.loc`` unless the codes ascend. Where rows are not in alphabetical order, as
     the books of the Bible are not, names are therefore numbered in the order in which they come.
     """
-    described = []
+    levels = []
     for position, name in enumerate(index.names):
         level = index.get_level_values(position)
         sort = index.is_monotonic_increasing or level.dtype.kind in "iu"
         codes, labels = level.factorize(sort=sort, use_na_sentinel=False)
-        described.append((name, labels.tolist(), codes.tolist()))
-    return described
+        levels.append((name, labels.tolist(), codes.tolist()))
+    return levels
 
 
-def _restore(described: list[Any]) -> Labels:
-    names, levels, codes = zip(*described, strict=True)
+def _restore(description: list[Any]) -> Labels:
+    names, levels, codes = zip(*description, strict=True)
     index = pd.MultiIndex(levels, codes, names=names)
     return index if index.nlevels > 1 else index.get_level_values(0)

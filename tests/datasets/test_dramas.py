@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 import mixalot as mx
+from builders.early_english import WORDS, respelt
 from mixalot.datasets.dramas import EDITIONS, catalogue
-from mixalot.datasets.early_english import WORDS, respelt
 
 CANON = ["Shakespeare", "disputed"]
 

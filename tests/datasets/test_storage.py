@@ -2,7 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from mixalot.datasets.storage import load_table, save_table
+from builders.saving import save_table
+from mixalot.datasets.storage import load_table
 
 
 @pytest.fixture

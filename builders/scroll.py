@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from mixalot.datasets.editions import Edition
-from mixalot.datasets.verses import witness_tables
+from builders.editions import Edition
+from builders.verses import witness_tables
 
 SCROLL = Edition(
     "isaiah-scroll/1QIsaa.tsv.xz",

@@ -1,7 +1,7 @@
 """Shakespeare and eleven other dramatists, in four editions.
 
 ``tables/plays.csv`` names the plays and their files. Each edition gives a table of the function
-words in `mixalot.datasets.early_english`, with a row for the verse and one for the prose of each
+words in `builders.early_english`, with a row for the verse and one for the prose of each
 scene. Speakers' names, stage directions, and front and back matter are not counted.
 
 - ``plays-playshakespeare``: PlayShakespeare.com, edited by Ron Severdia (GFDL 1.3 or later).
@@ -20,9 +20,9 @@ from pathlib import Path, PurePosixPath
 
 import pandas as pd
 
+from builders.early_english import WORDS, respelt
+from builders.editions import Edition
 from mixalot.datasets.dramas import catalogue
-from mixalot.datasets.early_english import WORDS, respelt
-from mixalot.datasets.editions import Edition
 from mixalot.text.count.counting import count
 from mixalot.text.read.tei import scripts
 

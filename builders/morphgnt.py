@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from mixalot.datasets.canon import NEW_TESTAMENT
-from mixalot.datasets.editions import Edition
+from builders.editions import Edition
+from mixalot.datasets.bibles import NEW_TESTAMENT
 
 MORPHGNT = Edition(
     "greek-nt/morphgnt-sblgnt.tar.xz",

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from mixalot.datasets.canon import BOOKS
+from mixalot.datasets.bibles import BOOKS
 
 BLOCK_SIZE = 400
 

@@ -11,10 +11,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from mixalot.datasets.canon import FROM_OSIS, NEW_TESTAMENT
-from mixalot.datasets.editions import Edition
-from mixalot.datasets.morphgnt import CLOSED_CLASSES, read_morphgnt
-from mixalot.datasets.verses import witness_tables
+from builders.editions import Edition
+from builders.morphgnt import CLOSED_CLASSES, read_morphgnt
+from builders.osis import FROM_OSIS
+from builders.verses import witness_tables
+from mixalot.datasets.bibles import NEW_TESTAMENT
 
 SINAITICUS = Edition(
     "sinaiticus/cntr-01.tar.xz", "7cf4adf455059b1fb9edc04e0c1e84f76d0f555558e0e92c5f841bad7b1364fa"

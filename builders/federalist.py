@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from mixalot.datasets.editions import Edition
+from builders.editions import Edition
 from mixalot.text.count.counting import count
 from mixalot.text.count.wordlists import MOSTELLER_WALLACE, STOP_WORDS
 
