@@ -1,5 +1,6 @@
 """A folder of texts, in any mixture of formats."""
 
+import codecs
 import re
 import subprocess
 from itertools import accumulate, pairwise
@@ -75,6 +76,9 @@ def read_corpus(
         problem = NotADirectoryError if root.exists() else FileNotFoundError
         raise problem(f"{root.absolute()} is not a folder. Pass the folder that holds the texts.")
     works, paths = [], files.files_in(root, [".txt", ".xml", *_PANDOC, ".conllu"])
+    kinds = {path.suffix.lower() for path in paths}
+    if codecs.lookup(encoding).name != "utf-8" and kinds <= {".xml", ".docx", ".epub"}:
+        warn(f"encoding={encoding!r} is not used: TEI, Word and EPUB files state their own.")
     for path in tracked(paths, "Reading", progress):
         name, suffix = path.relative_to(root).with_suffix("").as_posix(), path.suffix.lower()
         label = files.author_and_work(name)
@@ -114,18 +118,20 @@ def _document(path: Path, encoding: str) -> list[str]:
     if path.suffix.lower() == ".txt":
         return [files.read_text(path, encoding)]
     form = _PANDOC[files.checked(path).suffix.lower()]
-    packed = form in ("docx", "epub")
-    content = path.read_bytes() if packed else files.read_text(path, encoding).encode()
+    if form in ("docx", "epub"):
+        content = path.read_bytes()
+    else:  # Pandoc drops a page break or a vertical tab, which would join two words.
+        content = re.sub(r"[\f\v]", " ", files.read_text(path, encoding)).encode()
     pandoc = files.library("pypandoc", "documents", path).get_pandoc_path()
     options = f"+RTS -M3G -RTS --sandbox --wrap=none --from={form} --to=tei".split()
     done = subprocess.run([pandoc, *options], input=content, capture_output=True, check=False)
     if done.returncode:
-        raise files.damaged(path, done.stderr.decode(errors="replace").strip()[:200])
+        raise files.damaged(path, done.stderr.decode(errors="replace").partition("\n")[0][:200])
     body = tei.parse(b"<body>" + done.stdout + b"</body>", str(path))
     for element in body.iter():
-        # Headings stay, as in a plain text. A file's layout often makes paragraphs of "code".
-        element.tag = "p" if element.tag == "head" else element.tag
-        if element.tag == "ab" and element.text:
+        if element.tag in ("head", "label"):  # Headings and a list's terms stay, as in plain text.
+            element.tag = "p"
+        if element.tag == "ab" and element.text:  # A file's layout often makes "code" of prose.
             element.text = re.sub(r"\n\s*\n", tei.PARAGRAPH, element.text)
     return tei.chapters(body)
 

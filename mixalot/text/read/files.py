@@ -66,7 +66,8 @@ def checked(path: Path) -> Path:
 
 def damaged(path: Path, cause: object) -> ValueError:
     """The error for a file that its reader refuses."""
-    return ValueError(f"{path} is damaged, or no {path.suffix} file ({cause}). Save it afresh.")
+    problem = f"is damaged, locked against copying, or no {path.suffix} file"
+    return ValueError(f"{path} {problem} ({cause}). Save it afresh.")
 
 
 def library(name: str, extra: str, path: Path) -> Any:

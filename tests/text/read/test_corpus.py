@@ -77,6 +77,31 @@ def test_a_web_page_is_its_text_and_its_links_are_not_followed(read, tmp_path):
     assert mx.tokenise(read("A_x.htm", page).item()) == ["café", "one", "two", "three"]
 
 
+@pytest.mark.parametrize("name", ["A_x.html", "A_x.md"])
+def test_a_page_break_parts_words(read, name):
+    assert mx.tokenise(read(name, "one\ftwo\vthree").item()) == ["one", "two", "three"]
+
+
+def test_the_terms_of_a_list_are_read(read):
+    page = "<dl><dt>Mill</dt><dd>on the hill</dd></dl>"
+    assert mx.tokenise(read("A_x.html", page).item()) == ["mill", "on", "the", "hill"]
+
+
+def test_an_encoding_that_no_file_needs_is_named(read):
+    with pytest.warns(UserWarning, match="encoding='cp1252' is not used"):
+        read("A_x.xml", ELTEC, encoding="cp1252")
+    assert len(read("A_y.txt", "text", encoding="cp1252")) == 2
+
+
+def test_an_encrypted_book_is_refused_in_one_line(tmp_path):
+    convert(MARKDOWN, plain := tmp_path / ".plain.epub")
+    with zipfile.ZipFile(plain) as book, zipfile.ZipFile(tmp_path / "x.epub", "w") as locked:
+        for name in book.namelist():
+            locked.writestr(name, b"\xd1\xff" if "/text/" in name else book.read(name))
+    with pytest.raises(ValueError, match=r"x\.epub is damaged, locked against copying.*afresh"):
+        mx.read_corpus(tmp_path)
+
+
 @pytest.mark.parametrize("tag", ["pre", "div"])
 def test_gutenbergs_web_pages(read, tag):
     start, end = (f"*** {mark} OF THE PROJECT GUTENBERG EBOOK X ***" for mark in ("START", "END"))
