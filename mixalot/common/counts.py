@@ -1,6 +1,5 @@
 """Count tables: checked and aligned once, where they enter."""
 
-import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -131,7 +130,8 @@ class Table:
 
 def as_table(counts: Counts, name: str) -> Table:
     """Check and copy a table of counts. One text becomes a table of one row."""
-    if isinstance(counts, Mapping):
+    sparse = hasattr(type(counts), "tocsr")  # Importing scipy.sparse to ask would be slow.
+    if isinstance(counts, Mapping) and not sparse:
         counts = _from_mapping(counts)
     elif not isinstance(counts, pd.DataFrame | pd.Series):
         counts = _from_other_library(counts, name)
@@ -144,7 +144,7 @@ def as_table(counts: Counts, name: str) -> Table:
     elif isinstance(counts, pd.Series):
         raw, words = counts.to_numpy(), counts.index
         rows = None if counts.name is None else pd.Index([counts.name], tupleize_cols=False)
-    elif _is_sparse(counts):
+    elif sparse:
         raw = _as_sparse(counts, name)
     else:
         raw = _as_array(counts, name)
@@ -283,15 +283,11 @@ def _from_other_library(counts: Any, name: str) -> Any:
     return frame.set_index(labels) if labels else frame
 
 
-def _is_sparse(counts: object) -> bool:
-    # No sparse matrix exists until scipy.sparse is imported, and importing it is slow.
-    sparse = sys.modules.get("scipy.sparse")
-    return sparse is not None and bool(sparse.issparse(counts))
-
-
 def _as_sparse(counts: Any, name: str) -> Any:
+    from scipy.sparse import csr_array
+
     _check_cells((counts.shape[0], 1), name)  # Even an empty row takes a cell.
-    return sys.modules["scipy.sparse"].csr_array(counts, copy=True)
+    return csr_array(counts, copy=True)
 
 
 def _as_array(counts: Any, name: str) -> NDArray[Any]:

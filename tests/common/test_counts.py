@@ -71,6 +71,12 @@ def test_one_text_may_be_a_mapping_or_a_row_but_not_a_table():
         as_text([[1, 2], [3, 4]])
 
 
+@pytest.mark.parametrize("form", ["csr", "csc", "coo", "lil", "dok"])
+def test_every_form_of_sparse_matrix_is_read(form):
+    rows = [[1, 0, 2], [0, 3, 4]]
+    assert as_table(sparse.csr_array(rows).asformat(form), "texts").values.tolist() == rows
+
+
 def test_a_word_with_the_name_of_a_level_is_counted():
     assert as_table(pd.DataFrame({"work": [1, 2, 0, 4, 5]}), "texts").tokens.sum() == 12
 
