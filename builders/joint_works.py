@@ -5,9 +5,16 @@ from pathlib import Path
 import pandas as pd
 
 from builders import known_authors
-from mixalot.datasets.joint_works import COLLABORATIONS
 from mixalot.datasets.shipped_populations import population
 from mixalot.text.count.counting import count
+
+# The title in the archive, and the population whose words are counted.
+WORKS = {
+    "gilded-age": ("TheGildedAge", "english-novels"),
+    "whole-family": ("TheWholeFamily", "english-novels"),
+    "royal-book-of-oz": ("RoyalBookOfOz", "english-novels"),
+    "gallic-war": ("DeBelloGallico", "latin-prose"),
+}
 
 
 def build(corpora: Path) -> dict[str, pd.DataFrame]:
@@ -15,7 +22,7 @@ def build(corpora: Path) -> dict[str, pd.DataFrame]:
     joint = known_authors.read_collaborations(corpora)
     solo = known_authors.read_works(known_authors.COLLABORATIONS, corpora, "solo/*.txt")
     tables = {}
-    for name, (title, peers) in COLLABORATIONS.items():
+    for name, (title, peers) in WORKS.items():
         parts = joint[joint.index.isin([title], level="work")].rename({"Mixed": "both"})
         words = population(peers).words
         if name == "royal-book-of-oz":  # It is one part, and was published as Baum's.

@@ -76,9 +76,4 @@ def play_years() -> "pd.Series[int]":
     >>> int(play_years()["Marlowe", "Edward II"])
     1592
     """
-    return catalogue()["year"]
-
-
-def catalogue() -> pd.DataFrame:
-    """The year of each play, and its files in each edition."""
-    return pd.read_csv(TABLES / "plays.csv", index_col=["author", "work"])
+    return pd.read_csv(TABLES / "plays.csv", index_col=["author", "work"])["year"]

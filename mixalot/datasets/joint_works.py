@@ -7,13 +7,7 @@ import pandas as pd
 from mixalot.common.arguments import one_of
 from mixalot.datasets.storage import load_table
 
-# The title in the archive, and the population whose words are counted.
-COLLABORATIONS = {
-    "gilded-age": ("TheGildedAge", "english-novels"),
-    "whole-family": ("TheWholeFamily", "english-novels"),
-    "royal-book-of-oz": ("RoyalBookOfOz", "english-novels"),
-    "gallic-war": ("DeBelloGallico", "latin-prose"),
-}
+NAMES = ("gilded-age", "whole-family", "royal-book-of-oz", "gallic-war")
 
 
 class Collaboration(NamedTuple):
@@ -39,7 +33,7 @@ def collaboration(name: str) -> Collaboration:
     >>> collaboration("gilded-age").accepted.loc[[11, 12, 35]].tolist()
     ['Twain', 'Warner', 'both']
     """
-    one_of(name, "name", tuple(COLLABORATIONS))
+    one_of(name, "name", NAMES)
     parts, solo = (load_table(f"collaboration-{name}{suffix}") for suffix in ("", "-solo"))
     accepted = parts.index.to_frame(index=False).set_index("unit")["hand"]
     references = {hand: pd.DataFrame(solo.loc[hand]) for hand in solo.index.unique("author")}

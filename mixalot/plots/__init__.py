@@ -1,4 +1,7 @@
-"""Pictures of arrays and frames on matplotlib axes, which is imported only to draw."""
+"""Pictures of arrays and frames on matplotlib axes, which is imported only to draw.
+
+Each function draws on `ax`, by default a new figure, and returns the axes.
+"""
 
 from mixalot.plots.attributions import hand_strip
 from mixalot.plots.maps import map_gains

@@ -33,8 +33,6 @@ def hand_strip(
     ----------
     probabilities : DataFrame
         A row per unit and a column per hand. A row of NaN is left blank.
-    ax : Axes, optional
-        Where to draw; by default a new figure.
     lengths : array, optional
         The width of each unit; by default all are alike.
     known : Series or list, optional

@@ -17,8 +17,6 @@ def map_gains(scores: pd.DataFrame, ax: "Axes | None" = None) -> "Axes":
     ----------
     scores : DataFrame
         A row per map, as from `score_maps`.
-    ax : Axes, optional
-        Where to draw; by default a new figure.
     """
     ax = canvas(ax, width=7.2, height=1.2 + 0.35 * len(scores))
     rows = range(len(scores))

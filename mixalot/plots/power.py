@@ -20,8 +20,6 @@ def power_curves(table: pd.DataFrame, x: str = "tokens", ax: "Axes | None" = Non
         From `blend_power`, `segment_power` or `verify_power`.
     x : str
         The index level to draw along. Each combination of the others gets a curve.
-    ax : Axes, optional
-        Where to draw; by default a new figure.
     """
     if x not in table.index.names:
         raise ValueError(f"x={x!r} is not a setting. Choose from {list(table.index.names)}.")

@@ -30,8 +30,6 @@ def segment_numbers(
     ----------
     posteriors : Series or DataFrame
         Probabilities indexed by the number of segments, with a column for each analysis.
-    ax : Axes, optional
-        Where to draw; by default a new figure.
     """
     table = pd.DataFrame(posteriors)
     ax = canvas(ax, width=4.0, height=2.8)
@@ -55,8 +53,6 @@ def cut_strip(boundaries: "pd.Series[Any] | pd.DataFrame", ax: "Axes | None" = N
     ----------
     boundaries : Series or DataFrame
         Probabilities indexed by the unit before the cut, with a column for each analysis.
-    ax : Axes, optional
-        Where to draw; by default a new figure.
     """
     table = pd.DataFrame(boundaries)
     values, x = table.to_numpy(), np.arange(len(table))

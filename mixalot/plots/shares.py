@@ -27,8 +27,6 @@ def share_curves(
         A label for each distribution: anything with ``pdf``, ``ppf`` and ``interval``.
     xlabel : str
         Whose share it is.
-    ax : Axes, optional
-        Where to draw; by default a new figure.
     """
     ax = canvas(ax)
     lines = []
@@ -62,8 +60,6 @@ def share_intervals(
         are drawn side by side, and their texts matched by label.
     xlabel : str
         Whose share it is.
-    ax : Axes, optional
-        Where to draw; by default a new figure.
     """
     series = {"": tables} if isinstance(tables, pd.DataFrame) else tables
     texts = next(iter(series.values())).index

@@ -4,7 +4,8 @@ import pytest
 
 import mixalot as mx
 from builders.early_english import WORDS, respelt
-from mixalot.datasets.dramas import EDITIONS, catalogue
+from builders.plays import catalogue
+from mixalot.datasets.dramas import EDITIONS
 
 CANON = ["Shakespeare", "disputed"]
 

@@ -133,11 +133,9 @@ class Coder:
 
     def _forget_pieces(self) -> None:
         # The sorted keys of the pieces met so far, and the place and size of each in the table.
-        self._keys, self._runs, self._table = (
-            np.zeros(0, int),
-            np.zeros((2, 0), int),
-            np.zeros(0, int),
-        )
+        self._keys: Ints = np.zeros(0, int)
+        self._runs: Ints = np.zeros((2, 0), int)
+        self._table: Ints = np.zeros(0, int)
 
     def _learn(self, pieces: Pieces) -> Ints:
         """Add the symbols of new pieces to the table, and give each piece's place and size."""

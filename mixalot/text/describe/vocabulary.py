@@ -13,7 +13,7 @@ _COUNTS_AT_ONCE = 2_000_000
 
 @log_domain
 def richness(texts: Counts) -> pd.DataFrame:
-    r"""Measure the vocabulary of each text.
+    """Measure the vocabulary of each text.
 
     Parameters
     ----------
@@ -24,18 +24,9 @@ def richness(texts: Counts) -> pd.DataFrame:
     Returns
     -------
     DataFrame
-        With :math:`N` ``tokens`` of :math:`V` ``types``, the counts :math:`n_v`, and :math:`V_1`
-        words that occur once:
-
-        - ``type_token_ratio``: :math:`V / N`
-        - ``hapax_ratio``: :math:`V_1 / V`
-        - ``yule_k``: :math:`10^4 \sum n_v (n_v - 1) / N^2`
-        - ``simpson_d``: :math:`\sum n_v (n_v - 1) / (N (N - 1))`
-        - ``herdan_c``: :math:`\log V / \log N`
-        - ``guiraud_r``: :math:`V / \sqrt N`
-        - ``entropy_bits``: :math:`-\sum (n_v / N) \log_2 (n_v / N)`
-
-        A measure that a text is too short to have is NaN.
+        ``tokens``, ``types``, and the measures whose formulas are in :doc:`/texts`:
+        ``type_token_ratio``, ``hapax_ratio``, ``yule_k``, ``simpson_d``, ``herdan_c``,
+        ``guiraud_r`` and ``entropy_bits``. One that a text is too short to have is NaN.
 
     Examples
     --------

@@ -21,7 +21,10 @@ _WORD = re.compile(r"\s*(word|feature|lemma|term|token)s?\s*", re.IGNORECASE)
 
 
 def table_of(rows: Rows, blank_is_zero: bool) -> tuple[pd.DataFrame, bool]:
-    """Cut away titles, notes and blank columns. Say if the header was a field short, as R's is."""
+    """Cut away titles, notes and blank columns. Say if the header was a field short, as R's is.
+
+    The axis named ``row`` holds the numbers of the file's rows, however the table is turned.
+    """
     filled = {n: [i for i, cell in enumerate(row) if cell.strip()] for n, row in rows.items()}
     ends = [places[-1] + 1 for places in filled.values() if len(places) > 1]
     if not ends:
@@ -46,7 +49,7 @@ def table_of(rows: Rows, blank_is_zero: bool) -> tuple[pd.DataFrame, bool]:
     lines = {top: [""] * short + rows[top]} | {n: body[n] for n in body if n not in notes}
     used = {i for n in body.keys() - notes for i in filled[n]} | {i + short for i in filled[top]}
     cells = pd.DataFrame(zip_longest(*lines.values(), fillvalue=""), columns=[*lines], dtype=object)
-    return cells.iloc[sorted(used)].T, short
+    return cells.iloc[sorted(used)].T.rename_axis("row"), short
 
 
 def words_on_top(cells: pd.DataFrame) -> pd.DataFrame:

@@ -1,9 +1,8 @@
 """Count tables from CSV, TSV and xlsx files, and from the R package stylo."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from decimal import Decimal
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -19,8 +18,6 @@ from mixalot.text.read.files import PathLike
 from mixalot.text.read.non_counts import counts_among
 from mixalot.text.read.percentages import NEEDS_LENGTHS, Lengths, from_percentages
 from mixalot.text.read.sheets import digits, is_number, read_rows
-
-Refuse = Callable[[Bools, str], None]
 
 
 def read_counts(
@@ -89,11 +86,11 @@ def read_counts(
         names, cells = layouts.split(grid, 1 if stylo and labels is None else labels, texts_in)
         fractions = "." in "".join(cells.to_numpy()[1:].flat)
         percent = lengths is not None or (stylo and (fractions or not texts_in))
-        values, step = _numbers(cells, decimal, percent, partial(_refuse, cells, turned))
+        values, step = _numbers(cells, decimal, percent)
         words = tidy_words(cells.iloc[0])
         texts, listed = counts_among(values, names[1:], words, keep, labels, percent)
         values, cells = values[texts][:, listed], cells.loc[np.append(True, texts), listed]
-        _check(cells, values, percent, blank_is_zero, partial(_refuse, cells, turned))
+        _check(cells, values, percent, blank_is_zero)
         index = layouts.index_of(names[0], names[1:][texts], stylo and turned)
         columns = pd.Index(tidy_words(cells.iloc[0]), name="word")
         frame = pd.DataFrame(np.nan_to_num(values, posinf=np.inf), index, columns)
@@ -112,51 +109,48 @@ def _without(grid: pd.DataFrame, skip: Collection[Any], keep: Collection[Any]) -
     return grid.loc[:, ~np.isin(headings, list(map(str, skip)))]
 
 
-def _refuse(cells: pd.DataFrame, turned: bool, faulty: Bools, problem: str) -> None:
+def _refuse(cells: pd.DataFrame, faulty: Bools, problem: str) -> None:
     """Name the first of the `faulty` cells under the header, if there is one."""
     for row, column in np.argwhere(faulty)[:1].tolist():
         word, cell = cells.to_numpy()[[0, row + 1], column]
-        line = cells.columns[column] if turned else cells.index[row + 1]
+        line = cells.columns[column] if cells.columns.name == "row" else cells.index[row + 1]
         raise ValueError(
             f"{repr(cell) if cell.strip() else 'A blank'} in row {line}, for {word!r}, {problem}"
         )
 
 
-def _check(cells: pd.DataFrame, values: Floats, percent: bool, zero: bool, refuse: Refuse) -> None:
+def _check(cells: pd.DataFrame, values: Floats, percent: bool, blank_is_zero: bool) -> None:
     formulas = (unread := np.isnan(values)).copy()
     formulas[unread] = ["=" in cell for cell in cells.to_numpy()[1:][unread]]
-    refuse(
-        (cells.to_numpy()[0] == "") & ~unread,
-        "stands under no word. Name it, or quote the label before it.",
-    )
-    refuse(formulas, "is a formula that was never calculated. Open and save the file.")
-    refuse(unread & (not zero), "is no count. If it means 0, pass blank_is_zero=True.")
+    unnamed = (cells.to_numpy()[0] == "") & ~unread
+    _refuse(cells, unnamed, "stands under no word. Name it, or quote the label before it.")
+    _refuse(cells, formulas, "is a formula that was never calculated. Open and save the file.")
+    if not blank_is_zero:
+        _refuse(cells, unread, "is no count. If it means 0, pass blank_is_zero=True.")
     if not percent:
-        refuse(values > np.floor(values), f"is not a whole number. See skip=. {NEEDS_LENGTHS}")
+        fractional = values > np.floor(values)
+        _refuse(cells, fractional, f"is not a whole number. See skip=. {NEEDS_LENGTHS}")
 
 
-def _numbers(
-    cells: pd.DataFrame, decimal: str | None, percent: bool, refuse: Refuse
-) -> tuple[Floats, float]:
+def _numbers(cells: pd.DataFrame, decimal: str | None, percent: bool) -> tuple[Floats, float]:
     """Read the cells under the one decimal mark that suits them all; give their precision too."""
     flat, kinds = pd.factorize(cells.to_numpy()[1:].ravel())
     codes = flat.reshape(-1, cells.shape[1])
     filled = np.array([cell.strip()[:1] not in ("", "=") for cell in kinds])
     numeric = np.array([is_number(cell) for cell in kinds])
-    refuse((filled & ~numeric)[codes], "is not a number. Correct it, or remove its row.")
+    _refuse(cells, (filled & ~numeric)[codes], "is not a number. Correct it, or remove its row.")
     signed = np.array([not percent and "%" in cell for cell in kinds])
-    refuse(signed[codes], f"is not a count. {NEEDS_LENGTHS}")
+    _refuse(cells, signed[codes], f"is not a count. {NEEDS_LENGTHS}")
     spelt = [[digits(cell, mark) for cell in kinds] for mark in decimal or ".,"]
     readings = np.array(spelt, dtype=float)
     unread = np.isnan(readings) & filled
     # Where both marks read every cell, only the likes of 1.234 differ.
-    faults = 2 * unread.sum(axis=1) + (
-        readings > 100 if percent else readings > np.floor(readings)
-    ).any(axis=1)
+    impossible = readings > 100 if percent else readings > np.floor(readings)
+    faults = 2 * unread.sum(axis=1) + impossible.any(axis=1)
     best = int(faults.argmin())
-    refuse(unread[best][codes], "has another decimal mark than the rest.")
+    _refuse(cells, unread[best][codes], "has another decimal mark than the rest.")
     if faults[0] == faults[-1] or all(re.fullmatch(r"[1-9]\d?[.,]\d{3}", cell) for cell in kinds):
         problem = "is ambiguous. Name the decimal mark: decimal='.' or decimal=','."
-        refuse((filled & (readings[0] != readings[-1]))[codes], problem)
+        _refuse(cells, (filled & (readings[0] != readings[-1]))[codes], problem)
     places = [int(Decimal(cell).as_tuple().exponent) for cell in spelt[best] if cell != "nan"]
     return readings[best][codes], 10.0 ** min([0, *places])

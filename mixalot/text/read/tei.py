@@ -37,21 +37,12 @@ _Path: TypeAlias = tuple[tuple[str, str], ...]  # The type and label of each enc
 
 PARAGRAPH = "\N{PARAGRAPH SEPARATOR}"
 _ILLEGIBLE = "●"  # EarlyPrint's sign. What is left of such a word would read as another.
-# Not the text: directions (the P5 class model.stageLike, and events in speech), what stands round
-# a division, and what an editor says of it.
+_DIRECTIONS = {"stage", "sound", "view", "camera", "caption", "tech", "move"}  # model.stageLike
+_EVENTS = {"kinesic", "vocal", "incident"}  # In transcribed speech.
+# Not the text: directions, events, what stands round a division, and what an editor says of it.
 _APART = {
-    *(
-        "stage",
-        "sound",
-        "view",
-        "camera",
-        "caption",
-        "tech",
-        "move",
-        "kinesic",
-        "vocal",
-        "incident",
-    ),
+    *_DIRECTIONS,
+    *_EVENTS,
     *("speaker", "head", "fw", "label", "trailer", "figure", "castList", "set", "epigraph", "bibl"),
     *("note", "noteGrp", "desc", "witDetail", "wit", "interp", "interpGrp", "spanGrp", "listApp"),
     *("listBibl", "index", "metamark", "certainty", "fs", "formula", "byline", "argument"),
@@ -193,6 +184,10 @@ def _kind(element: Element) -> str | None:
     return tag if tag in _NAMED_DIVISIONS else None
 
 
+def _of_letters(gap: Element) -> bool:
+    return bool(re.search("char|letter", gap.get("unit", "") + gap.get("extent", "")))
+
+
 def _place(path: _Path) -> Place:
     """Join the labels down to the act, and down to the scene. Smaller divisions do not count."""
     kinds = [kind for kind, _ in path]
@@ -281,9 +276,7 @@ class _Transcript:
         elif element.get("break") == "no":  # A line or a page ends within a word.
             self.close_up()
             element.tail = (element.tail or "").lstrip()
-        elif tag == "gap" and re.search(
-            "char|letter", f"{element.get('unit')}{element.get('extent')}"
-        ):
+        elif tag == "gap" and _of_letters(element):
             self.pieces.append(_ILLEGIBLE)
         elif tag in _APART or tag in ("gap", "space") or _kind(element) in _EDITORIAL:
             self.pieces.append(" ")

@@ -133,6 +133,11 @@ def test_the_ranks_and_totals_of_a_word_list_are_not_texts(read, content):
     assert read(content, texts_in="columns").to_dict("index") == EXPECTED
 
 
+def test_a_fault_is_placed_by_its_row_in_the_file_when_texts_are_in_columns(read):
+    with pytest.raises(ValueError, match="'1O' in row 4, for 'no'"):
+        read("Title\nword,mill,ford\nnull,1200,7\nno,3,1O", texts_in="columns")
+
+
 def test_remarks_beside_texts_in_columns(read):
     with pytest.warns(UserWarning, match="left out: 'note'"):
         counts = read("word,mill,ford,note\nnull,1200,7,checked\nno,3,0,", texts_in="columns")
