@@ -3,8 +3,9 @@ import pandas as pd
 import pytest
 
 import mixalot as mx
-from mixalot.datasets.dramas import EDITIONS, catalogue
-from mixalot.datasets.early_english import WORDS, respelt
+from builders.early_english import WORDS, respelt
+from builders.plays import catalogue
+from mixalot.datasets.dramas import EDITIONS
 
 CANON = ["Shakespeare", "disputed"]
 

@@ -1,7 +1,7 @@
 """Shakespeare and eleven other dramatists, in four editions.
 
 ``tables/plays.csv`` names the plays and their files. Each edition gives a table of the function
-words in `mixalot.datasets.early_english`, with a row for the verse and one for the prose of each
+words in `builders.early_english`, with a row for the verse and one for the prose of each
 scene. Speakers' names, stage directions, and front and back matter are not counted.
 
 - ``plays-playshakespeare``: PlayShakespeare.com, edited by Ron Severdia (GFDL 1.3 or later).
@@ -20,9 +20,9 @@ from pathlib import Path, PurePosixPath
 
 import pandas as pd
 
-from mixalot.datasets.dramas import catalogue
-from mixalot.datasets.early_english import WORDS, respelt
-from mixalot.datasets.editions import Edition
+from builders.early_english import WORDS, respelt
+from builders.editions import Edition
+from mixalot.datasets.storage import TABLES
 from mixalot.text.count.counting import count
 from mixalot.text.read.tei import scripts
 
@@ -32,6 +32,11 @@ _SHA256 = {
     "earlyprint": "b9a6bc34a59c523ee800b8fe35ab2a53dbced9498c039ae6696172903b3313c0",
     "vep": "1ff93dd83fad17d4c767456be8609b897fa5a5bb1a295873d08df559e4de1b2e",
 }
+
+
+def catalogue() -> pd.DataFrame:
+    """The year of each play, and its files in each edition."""
+    return pd.read_csv(TABLES / "plays.csv", index_col=["author", "work"])
 
 
 def build(corpora: Path) -> dict[str, pd.DataFrame]:
