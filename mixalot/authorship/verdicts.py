@@ -31,7 +31,7 @@ class Priors(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Verdicts:
-    """One text's log likelihoods. Axes before those named hold variants of the text."""
+    """A text's log likelihoods. Axes before those named hold several texts, or variants of one."""
 
     alone: Floats  # By hand.
     stranger: Floats
@@ -50,16 +50,25 @@ class Verdicts:
         )
 
     @log_domain
+    def logs(self, priors: Priors) -> Floats:
+        """The log of prior times likelihood for each hand alone, each pair, and a stranger."""
+        hands = self.alone.shape[-1]
+        alone = self.alone + np.log(max(1 - sum(priors), 0) / hands)
+        each_share = priors.joint / CELLS / max(math.comb(hands, 2), 1)
+        joint = log_sum_exp(self.joint[..., 1:-1]) + np.log(each_share)
+        stranger = self.stranger[..., None] + np.log(priors.other)
+        return np.concatenate([alone, joint, stranger], axis=-1)
+
     def probabilities(self, priors: Priors) -> tuple[Floats, Floats, float]:
         """The posterior probability of each hand alone, of each pair in view, and of a stranger."""
         hands = len(self.alone)
-        found = normalised(self._logs(priors))
+        found = normalised(self.logs(priors))
         return found[:hands], found[hands:-1], float(found[-1])
 
     @log_domain
     def stranger_bound(self) -> float:
         """The factor for the listed hands over a stranger. No p-value for them is larger."""
-        logs = self._logs(Priors(0.25, 0.5))
+        logs = self.logs(Priors(0.25, 0.5))
         return math.exp(min(float(log_sum_exp(logs[:-1]) - logs[-1]), 0))
 
     @log_domain
@@ -79,14 +88,6 @@ class Verdicts:
         weights[..., 1:-1] *= (1 - np.exp(-inside / ends) - np.exp((inside - 1) / ends)).clip(min=0)
         weights[..., [0, -1]] *= ends * CELLS
         return np.asarray(weights)
-
-    def _logs(self, priors: Priors) -> Floats:
-        hands = len(self.alone)
-        alone = self.alone + np.log(max(1 - sum(priors), 0) / hands)
-        joint = log_sum_exp(self.joint[:, 1:-1]) + np.log(
-            priors.joint / CELLS / max(math.comb(hands, 2), 1)
-        )
-        return np.asarray(np.r_[alone, joint, self.stranger + np.log(priors.other)])
 
 
 def fit_pvalue(candidates: Candidates, reading: Reading, verdicts: Verdicts) -> float:

@@ -1,7 +1,5 @@
 """A text against candidates: each alone, two in any shares, or an author who is none of them."""
 
-from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -57,10 +55,10 @@ class Authors(NamedTuple):
 class Reading(NamedTuple):
     """A text's products with the hands and pairs in view, about the centre, by class.
 
-    Axes before those named hold variants of the text.
+    Axes before those named hold several texts, or variants of one.
     """
 
-    tokens: float
+    tokens: Floats
     square: Floats  # By class.
     along: Floats  # Hand by class.
     own: Floats  # The square of each hand.
@@ -68,13 +66,24 @@ class Reading(NamedTuple):
     cross: Floats  # Pair by class.
 
 
-@dataclass(frozen=True, eq=False)
 class Candidates:
-    """Hands on the axes that suit texts of about one length."""
+    """Hands on the axes of variance `unit`, which suit texts of about one length."""
 
-    style: Style
-    unit: Floats
-    authors: Authors
+    def __init__(self, style: Style, unit: Floats, authors: Authors) -> None:
+        self.style, self.unit, self.authors = style, unit, authors
+        # That of a text about a usual hand, on each axis. The classes count it as one.
+        self._variance = 1 + authors.variances.mean(axis=0)
+        self._classes = Classes.of(style.freedom, np.log(authors.stranger / self._variance))
+        self._means = (authors.means - authors.centre) / np.sqrt(self._variance)
+        self._cross = self._classes.products(self._means, self._means)
+        self._sampling = self._by_class(1 / unit)
+        self._drift = self._by_class(style.drift_over(1) / unit)
+        self._work = self._by_class(style.work / unit)
+        self._author = self._by_class(style.author / unit)
+        self._stranger = self._by_class(authors.stranger)
+        self._doubts = self._by_class(authors.variances)
+        # The part of an author's variance that each hand's references have shown.
+        self._shown = (self._stranger - self._doubts).clip(min=0)
 
     @classmethod
     @log_domain
@@ -84,10 +93,14 @@ class Candidates:
         return cls(style, unit, Authors.of(style, unit, totals, hands))
 
     def read(self, counts: Rows, most_pairs: int = _MOST_PAIRS) -> Reading:
-        """Place a text, and choose the pairs that could have written it."""
-        z, classes = self._placed(counts), self._classes
-        along = classes.products(self._means, z[None])[:, 0]
-        own, (first, second) = self._cross.diagonal().T, np.triu_indices(len(along), 1)
+        """Place a text, and choose the pairs that could have written it.
+
+        Several texts, a row each, can be read at once if all the pairs are in view, or none.
+        """
+        z, indicator = self._placed(counts), self._classes.indicator
+        along = self._classes.products(np.atleast_2d(z), self._means)
+        along = along if z.ndim == 2 else along[0]
+        own, (first, second) = self._cross.diagonal().T, np.triu_indices(len(self._means), 1)
         if not most_pairs:
             first, second = first[:0], second[:0]
         elif len(first) > most_pairs:
@@ -98,8 +111,8 @@ class Candidates:
             distances = aa[second] - 2 * za[second] - share * (2 * reach - share * edge)
             nearest = np.sort(distances.argsort(kind="stable")[:most_pairs])
             first, second = first[nearest], second[nearest]
-        square, pairs = z**2 @ classes.indicator, np.array([first, second])
-        return Reading(float(counts.sum()), square, along, own, pairs, self._cross[first, second])
+        tokens, pairs = np.asarray(counts.sum(axis=-1), dtype=float), np.array([first, second])
+        return Reading(tokens, z**2 @ indicator, along, own, pairs, self._cross[first, second])
 
     def without(self, counts: Rows, reading: Reading, words: Ints) -> Reading:
         """Variants of the `reading` of `counts`, each without the axis of one of `words`."""
@@ -115,17 +128,18 @@ class Candidates:
     @log_domain
     def alone(self, reading: Reading, known: Calibration | None = None) -> tuple[Floats, Floats]:
         """The log likelihood of each hand alone, and that of a stranger."""
-        known, noise = known or self.style.calibration, self._noise(reading.tokens)
-        variances = noise + self._work + self._doubts
-        hands = self._fits(reading, reading.along, reading.own, variances, self._shown, known)
-        amounts = np.exp(STRANGERS)[:, None] * self._by_class(self.authors.stranger)
-        variances = noise + self._work + self._doubts.min(axis=0) / len(self._doubts) + amounts
+        known, tokens = known or self.style.calibration, reading.tokens[..., None]
+        square = reading.square[..., None, :]
+        variances = self._noise(tokens) + self._work + self._doubts
+        hands = self._fits(
+            tokens, square, reading.along, reading.own, variances, self._shown, known
+        )
         # What the candidates have in common may be an offset, which a stranger would share.
-        shared = 1 / (1 + np.exp(-OFFSETS[:, None, None]))
-        along, square = reading.along.mean(axis=-2), reading.square
-        squares = square[..., None, None, :] - 2 * shared * along[..., None, None, :]
-        squares = (squares + shared**2 * self._cross.mean(axis=(0, 1))) / variances
-        fits = self._gaussian(squares, variances, reading.tokens, known)
+        shared, along = 1 / (1 + np.exp(-OFFSETS[:, None])), reading.along.mean(-2, keepdims=True)
+        squares = square - 2 * shared * along + shared**2 * self._cross.mean(axis=(0, 1))
+        tokens, amounts = tokens[..., None], np.exp(STRANGERS)[:, None] * self._stranger
+        variances = self._noise(tokens) + self._work + self._doubts.min(axis=0) / len(self._doubts)
+        fits = self._gaussian(squares[..., None, :], variances + amounts, tokens, known)
         fits += log_masses(STRANGERS, known.stranger, known.stranger_spread)
         prior = log_masses(OFFSETS, known.offset, known.offset_spread)
         stranger = log_sum_exp(log_sum_exp(fits) + prior)
@@ -141,29 +155,28 @@ class Candidates:
                 a**power * values[..., first, None, :] + b**power * values[..., second, None, :]
             )
 
+        known, tokens = known or self.style.calibration, reading.tokens[..., None, None]
+        square, along = reading.square[..., None, None, :], mixed(reading.along, 1)
         own = mixed(reading.own, 2) + 2 * a * b * reading.cross[..., None, :]
         # A hand that writes a part of the text writes a shorter passage, which drifts more.
-        drift = self._drift * reading.tokens**-LAWS.fade
-        noise = self._noise(reading.tokens) + drift * (
-            a ** (2 - LAWS.fade) + b ** (2 - LAWS.fade) - 1
-        )
+        noise = self._noise(tokens, drifts=a ** (2 - LAWS.fade) + b ** (2 - LAWS.fade))
         variances = noise + mixed(self._work + self._doubts, 2)
-        along, shown = mixed(reading.along, 1), mixed(self._shown, 2)
-        return self._fits(reading, along, own, variances, shown, known or self.style.calibration)
+        return self._fits(tokens, square, along, own, variances, mixed(self._shown, 2), known)
 
     def share_errors(self, reading: Reading) -> Floats:
         """The standard error of a share, for each pair."""
         first, second = reading.pairs
         edges = reading.own[..., first, :] - 2 * reading.cross + reading.own[..., second, :]
-        variances = self._noise(reading.tokens) + self._work + self._doubts.mean(axis=0)
-        power = self._power(reading.tokens, self.style.calibration)
+        tokens = reading.tokens[..., None]
+        variances = self._noise(tokens) + self._work + self._doubts.mean(axis=0)
+        power = self._power(tokens, self.style.calibration)
         return np.asarray((power * (edges / variances).sum(axis=-1).clip(min=1e-12)) ** -0.5)
 
     def log_misfits(self, reading: Reading) -> Floats:
         """The log of the text's mean square about each hand."""
-        variances = self._noise(reading.tokens) + self._work + self._doubts
-        squares = ((reading.square - 2 * reading.along + reading.own) / variances).sum(axis=1)
-        return np.asarray(np.log((squares / self._classes.sizes.sum()).clip(min=1e-12)))
+        variances = self._noise(reading.tokens[..., None]) + self._work + self._doubts
+        squares = (reading.square[..., None, :] - 2 * reading.along + reading.own) / variances
+        return np.asarray(np.log((squares.sum(-1) / self._classes.sizes.sum()).clip(min=1e-12)))
 
     def misfit_pvalue(self, reading: Reading) -> float:
         """How often a text by the nearest hand would lie as far from it."""
@@ -173,24 +186,28 @@ class Candidates:
             stdtr(2 + known.tried, (known.misfit - self.log_misfits(reading).min()) / spread)
         )
 
-    def errors(self, reading: Reading, hand: int) -> Floats:
-        """How a text by `hand` errs along the line from each of its nearest rivals, in shares.
+    def errors(self, reading: Reading, hands: Ints) -> Floats:
+        """How texts by `hands` err along the line from each of their nearest rivals, in shares.
 
-        The rows are the error, the hand's own place, the variance expected of independent axes,
-        and what their dependence adds to it as a multiple.
+        It gives four arrays, text by rival: the error, the hand's own place, the variance expected
+        of independent axes, and what their dependence adds to it as a multiple.
         """
-        gaps = (reading.own - 2 * self._cross[hand]).sum(axis=1)
-        rivals = np.setdiff1d(gaps.argsort(kind="stable")[: _MOST_RIVALS + 1], hand)
-        precisions = 1 / (self._noise(reading.tokens) + self._work + self._doubts[hand])
-        own = (reading.own[hand] - self._cross[hand, rivals]) @ precisions
-        edges = own + (reading.own[rivals] - self._cross[hand, rivals]) @ precisions + 1e-9
-        along = (reading.along[hand] - reading.along[rivals]) @ precisions
-        shared = 1 / self._power(reading.tokens, self.style.calibration) - 1
-        return np.asarray(np.array([along - own, own, np.ones(len(own)), shared * edges]) / edges)
+        texts, hand = np.arange(len(hands))[:, None], hands[:, None]
+        gaps = (reading.own - 2 * self._cross[hands]).sum(axis=-1)
+        gaps[texts, hand] = -np.inf
+        rivals = gaps.argsort(kind="stable")[:, 1 : _MOST_RIVALS + 1]
+        tokens, cross = reading.tokens[:, None], self._cross[hand, rivals]
+        precisions = 1 / (self._noise(tokens) + self._work + self._doubts[hand])
+        own = np.vecdot(reading.own[hand] - cross, precisions)
+        edges = own + np.vecdot(reading.own[rivals] - cross, precisions) + 1e-9
+        along = np.vecdot(reading.along[texts, hand] - reading.along[texts, rivals], precisions)
+        shared = 1 / self._power(tokens, self.style.calibration) - 1
+        return np.asarray(np.array([along - own, own, np.ones_like(own), shared * edges]) / edges)
 
     def _fits(
         self,
-        reading: Reading,
+        tokens: Floats,
+        square: Floats,
         along: Floats,
         own: Floats,
         variances: Floats,
@@ -198,82 +215,37 @@ class Candidates:
         known: Calibration,
     ) -> Floats:
         """Integrate over `LIKENESSES` the likelihood of means with these products."""
-        square = reading.square.reshape(
-            *reading.square.shape[:-1], *[1] * (along.ndim - reading.square.ndim), -1
-        )
-        fits = []
-        for likeness in LIKENESSES:
-            wider = variances + max(1 - likeness**2, 0) * shown
-            squares = (square - 2 * likeness * along + likeness**2 * own) / wider
-            fits.append(self._gaussian(squares, wider, reading.tokens, known))
+        likeness = LIKENESSES.reshape(-1, *[1] * along.ndim)
+        wider = variances + (1 - likeness**2).clip(min=0) * shown
+        squares = square - 2 * likeness * along + likeness**2 * own
         prior = log_masses(LIKENESSES, np.exp(known.likeness), known.likeness_spread)
-        return log_sum_exp(np.stack(fits, axis=-1) + prior)
+        fits = self._gaussian(squares, wider, tokens, known)
+        return log_sum_exp(np.moveaxis(fits, 0, -1) + prior)
 
     def _gaussian(
-        self, squares: Floats, variances: Floats, tokens: float, known: Calibration
+        self, squares: Floats, variances: Floats, tokens: Floats, known: Calibration
     ) -> Floats:
         sizes, power = self._classes.sizes, self._power(tokens, known)
-        least = np.average(self._sampling / tokens, weights=sizes)
+        least = self._sampling @ sizes / sizes.sum() / tokens
         known = known._replace(scale_spread=known.misfit_spread)
-        log_det, squares = np.log(variances) @ sizes, squares @ np.ones(len(sizes))
+        log_det, squares = np.log(variances) @ sizes, (squares / variances) @ np.ones(len(sizes))
         squares = squares * np.exp(-known.misfit)
         return log_likelihood(squares, log_det, sizes.sum(), power, least / 2, known)
 
-    def _power(self, tokens: float, known: Calibration) -> float:
-        within = self._noise(tokens) + self._work + self._doubts.mean(axis=0)
-        total = within + self._author
-        unsampled = 1 - self._sampling / tokens / total
+    def _power(self, tokens: Floats, known: Calibration) -> Floats:
+        total = self._noise(tokens) + self._work + self._doubts.mean(axis=0) + self._author
+        unsampled = 1 - self._sampling / tokens[..., None] / total
         dependence = known.dependence + known.candidate_dependence
-        return float(tempering(self._classes.sizes, self._author / total, unsampled, dependence))
+        return tempering(self._classes.sizes, self._author / total, unsampled, dependence)
 
     def _placed(self, counts: Rows) -> Floats:
-        (y,) = self.style.on_axes(counts[None].astype(float), self.unit)
+        y = self.style.on_axes(np.atleast_2d(counts).astype(float), self.unit).reshape(counts.shape)
         return np.asarray((y - self.authors.centre) / np.sqrt(self._variance))
 
     def _by_class(self, variances: Floats) -> Floats:
         return self._classes.mean(variances / self._variance)
 
-    def _noise(self, tokens: float) -> Floats:
-        return np.asarray(self._sampling / tokens + self._drift * tokens**-LAWS.fade)
-
-    @cached_property
-    def _variance(self) -> Floats:
-        """Of a text about a usual hand, on each axis. The classes count it as one."""
-        return np.asarray(1 + self.authors.variances.mean(axis=0))
-
-    @cached_property
-    def _classes(self) -> Classes:
-        return Classes.of(self.style.freedom, np.log(self.authors.stranger / self._variance))
-
-    @cached_property
-    def _means(self) -> Floats:
-        return np.asarray((self.authors.means - self.authors.centre) / np.sqrt(self._variance))
-
-    @cached_property
-    def _cross(self) -> Floats:
-        return self._classes.products(self._means, self._means)
-
-    @cached_property
-    def _doubts(self) -> Floats:
-        return self._by_class(self.authors.variances)
-
-    @cached_property
-    def _shown(self) -> Floats:
-        """The part of an author's variance that each hand's references have shown."""
-        return np.asarray((self._by_class(self.authors.stranger) - self._doubts).clip(min=0))
-
-    @cached_property
-    def _author(self) -> Floats:
-        return self._by_class(self.style.author / self.unit)
-
-    @cached_property
-    def _work(self) -> Floats:
-        return self._by_class(self.style.work / self.unit)
-
-    @cached_property
-    def _drift(self) -> Floats:
-        return self._by_class(self.style.drift_over(1) / self.unit)
-
-    @cached_property
-    def _sampling(self) -> Floats:
-        return self._by_class(1 / self.unit)
+    def _noise(self, tokens: Floats, drifts: Floats | float = 1) -> Floats:
+        """The variance of a passage about its work, by class, for each of `tokens`."""
+        tokens = tokens[..., None]
+        return np.asarray(self._sampling / tokens + drifts * self._drift * tokens**-LAWS.fade)
