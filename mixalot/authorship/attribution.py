@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -26,7 +26,7 @@ from mixalot.models.shares import tails
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-PRIOR_OTHER = 0.1
+PRIOR_JOINT, PRIOR_OTHER = 0.1, 0.1
 _COLUMNS = ("mean", "std", "lower", "upper", "best", "fit_pvalue", "fits_none", "tokens")
 _INFLUENCE_PAIRS, _WORDS_AT_ONCE = 10, 100
 
@@ -214,7 +214,7 @@ def attribute(
     references: Mapping[Any, Counts],
     *,
     population: PopulationLike = None,
-    prior_joint: float = 0.1,
+    prior_joint: float = PRIOR_JOINT,
     prior_other: float | None = None,
 ) -> Attribution:
     """Find who wrote a text: one of the candidates, two of them together, or someone else.
@@ -263,7 +263,7 @@ def attribution_table(
     references: Mapping[Any, Counts],
     *,
     population: PopulationLike = None,
-    prior_joint: float = 0.1,
+    prior_joint: float = PRIOR_JOINT,
     prior_other: float | None = None,
     confidence: float = 0.9,
     progress: bool = True,
@@ -303,11 +303,11 @@ def attribution_table(
     if itself.any():
         among = quoted(table.rows[scored[itself.any(axis=1)]])
         warn(f"Among the references, and so attributed without their own works: {among}.")
-    rest = lru_cache(4)(lambda left_out: known.without(np.frombuffer(left_out, bool)))
+    batches = known.batches(table.tokens[scored], itself)
+    each = ((row, candidates) for texts, candidates in batches for row in scored[texts])
     numbers = np.full((len(table.rows), len(hands) + 7), np.nan)
     best = np.full(len(table.rows), len(hands))
-    for row, own in tracked(list(zip(scored, itself, strict=True)), "Texts", progress):
-        candidates = rest(own.tobytes()).candidates(table.tokens[row])
+    for row, candidates in tracked(each, "Texts", progress, len(scored)):
         reading = candidates.read(table.values[row])
         verdicts = Verdicts.of(candidates, reading)
         (alone, pairs, other), masses = verdicts.probabilities(priors), verdicts.masses(0)

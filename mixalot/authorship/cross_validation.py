@@ -209,11 +209,11 @@ def _passages(rows: Ints, length: float) -> Floats:
 @log_domain
 def _left_out(known: References, task: tuple[Bools, Floats]) -> Floats:
     """Each text's log likelihood under each hand, learnt without the marked works."""
-    rest, logs = known.without(task[0]), []
-    for text in task[1]:
-        candidates = rest.candidates(text.sum())
-        logs.append(candidates.alone(candidates.read(text))[0])
-    return np.array(logs)
+    works, texts = task
+    logs = np.empty((len(texts), len(known.hands)))
+    for rows, candidates in known.batches(texts.sum(axis=1), np.tile(works, (len(texts), 1))):
+        logs[rows] = candidates.alone(candidates.read(texts[rows], most_pairs=0))[0]
+    return logs
 
 
 def _scored(trials: pd.DataFrame, by: Any) -> pd.DataFrame:

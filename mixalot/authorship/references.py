@@ -1,10 +1,11 @@
 """The works of known authorship that a text is held against."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import compress
-from typing import Any, Self
+from itertools import chain, compress
+from typing import Any, Self, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -20,6 +21,10 @@ from mixalot.core.style.learning import totals_of
 from mixalot.core.style.reference_trials import updated
 from mixalot.core.style.terms import Style
 from mixalot.models.populations import Meeting, PopulationLike
+
+T = TypeVar("T")
+
+_TEXTS_AT_ONCE = 50  # Bounds the arrays of text by hand.
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +45,11 @@ class References:
 
     @classmethod
     def from_tables(
-        cls, tables: Mapping[Any, Table], population: PopulationLike, text: Table | None = None
+        cls,
+        tables: Mapping[Any, Table],
+        population: PopulationLike,
+        text: Table | None = None,
+        may_repeat: bool = True,
     ) -> Self:
         """Divide each table into distinct works. The words that only `text` has are kept too."""
         lead = next(iter(tables.values()))
@@ -52,12 +61,11 @@ class References:
             table.matrix.sum(axis=0) for table in (*tables.values(), text) if table
         ]
         meeting = Meeting.of(population, lead, np.sum(totals, axis=0))
-        by_hand = [distinct(Works.written(meeting.take(table))) for table in tables.values()]
+        by_hand = [Works.written(meeting.take(table)) for table in tables.values()]
+        by_hand = list(map(distinct, by_hand)) if may_repeat else by_hand
         hand = np.repeat(np.arange(len(tables)), [len(works) for works in by_hand])
         names = [name for works in by_hand for name in works.names.tolist()]
-        return cls(
-            tuple(tables), lead, meeting, [w for works in by_hand for w in works], hand, names
-        )
+        return cls(tuple(tables), lead, meeting, list(chain(*by_hand)), hand, names)
 
     def align(self, texts: Table) -> Table:
         """Keep the references' words in `texts`, in the same order."""
@@ -122,9 +130,24 @@ class References:
             self._by_length[usual] = Candidates.of(self.style, self.totals, self.hand, usual)
         return self._by_length[usual]
 
+    def batches(self, tokens: Ints, left_out: Bools) -> Iterator[tuple[list[int], Candidates]]:
+        """Gather texts of these `tokens` by their candidates, who lack the works `left_out`."""
+        for key, texts in _gathered((works.tobytes(), i) for i, works in enumerate(left_out)):
+            rest = self.without(np.frombuffer(key, bool))
+            for candidates, alike in _gathered((rest.candidates(tokens[i]), i) for i in texts):
+                for start in range(0, len(alike), _TEXTS_AT_ONCE):
+                    yield alike[start : start + _TEXTS_AT_ONCE], candidates
+
     @cached_property
     def _by_length(self) -> dict[float, Candidates]:
         return {}
+
+
+def _gathered(pairs: Iterable[tuple[T, int]]) -> Iterable[tuple[T, list[int]]]:
+    groups = defaultdict(list)
+    for key, position in pairs:
+        groups[key].append(position)
+    return groups.items()
 
 
 def hand_index(hands: Any) -> Labels:

@@ -199,7 +199,7 @@ def verify(
     names = pd.Index(rest.names, tupleize_cols=given.rows.nlevels > 1)
     names = names.set_names(given.works()[1].names)
     found = _left_out(Author(rest.works, known.meeting.prior), names, table, units, progress)
-    factor, note = log_factor(rest, units.sum(axis=0)), known.meeting.note
+    factor, note = log_factors(rest, units.sum(axis=0)[None]).item(), known.meeting.note
     return replace(
         found,
         population=note,
@@ -209,18 +209,20 @@ def verify(
     )
 
 
-def log_factor(known: References, counts: Ints) -> float:
-    """The log factor that the one hand of `known` wrote a text, against a stranger."""
-    prior = known.meeting.prior
+def log_factors(known: References, texts: Ints) -> Floats:
+    """The natural log factor that the one hand of `known` wrote each text, against a stranger."""
+    prior, found = known.meeting.prior, np.empty(len(texts))
     if len(known.works) == 1 or prior is None or not prior.anchored:
         # With no second work, or nothing to say what is usual, all the texts stand as equals.
-        kinship = kinship_of(prior, np.vstack([known.totals, counts]))
         members = np.ones((2, len(known.works) + 1))
         members[1, -1] = 0
-        return float(kinship.group_factors(members) @ [1, -1])
-    candidates = known.candidates(counts.sum())
-    (own,), stranger = candidates.alone(candidates.read(counts))
-    return float(own - stranger)
+        kinships = (kinship_of(prior, np.vstack([known.totals, text])) for text in texts)
+        return np.array([kinship.group_factors(members) @ [1, -1] for kinship in kinships])
+    none = np.zeros((len(texts), len(known.works)), dtype=bool)
+    for rows, candidates in known.batches(texts.sum(axis=1), none):
+        own, stranger = candidates.alone(candidates.read(texts[rows]))
+        found[rows] = own[:, 0] - stranger
+    return found
 
 
 def _verify_vectors(

@@ -156,7 +156,8 @@ def fitted_urn(pooled: Urn, rows: Ints) -> Urn:
     if rows.any(axis=1).sum() < 2:
         raise ValueError(
             "A concentration cannot be fitted to only one text: it measures the scatter "
-            "between texts. Pass two or more rows, give concentration=, or use Profile.fixed."
+            "between texts. Pass two or more rows, or make the hand's profile with Profile.fixed "
+            "or Profile.hierarchical(..., concentration=)."
         )
     return _scattered(pooled, short_rational(fit_concentration(rows, pooled.parameters)))
 
@@ -183,18 +184,25 @@ def matched(texts: Table, profiles: Mapping[Any, Profile]) -> tuple[Table, dict[
     for hand, profile in profiles.items():
         if texts.words is None and profile._words is not None:
             texts = texts.aligned(profile._words, len(profile._words), f"the profile of {hand!r}")
-    urns = {}
-    for hand, profile in profiles.items():
-        k, name = texts.matrix.shape[1], f"the profile of {hand!r}"
-        if not isinstance(profile._source, Urn):
-            urns[hand] = dirichlet_prior(profile._source, None, k, texts.name)
-            continue
-        order = word_order(
-            profile._words, len(profile._source.balls), name, texts.words, k, texts.name
-        )
-        urns[hand] = profile._source if order is None else profile._source.take(order)
+    urns = {hand: urn_for(texts, profile, hand) for hand, profile in profiles.items()}
     check_explained(list(urns.values()), texts.matrix.sum(axis=0), texts)
     return texts, urns
+
+
+def urn_for(texts: Table, profile: Profile, hand: Hashable) -> Urn:
+    """Give the urn of one `hand`, in the word order of `texts`."""
+    source, k = profile._source, texts.matrix.shape[1]
+    if not isinstance(source, Urn):
+        return dirichlet_prior(source, None, k, texts.name)
+    name = f"the profile of {hand!r}"
+    order = word_order(profile._words, len(source.balls), name, texts.words, k, texts.name)
+    return source if order is None else source.take(order)
+
+
+def alpha_by_word(alpha: Alpha, texts: Table) -> "pd.Series[Any]":
+    """Read an `alpha` for each word of `texts`, so that it can be cut down as they are."""
+    urn = dirichlet_prior(alpha, texts.words, texts.matrix.shape[1], texts.name)
+    return pd.Series([mpq(balls, urn.step) for balls in urn.balls], texts.columns, object)
 
 
 def check_explained(urns: Sequence[Urn], counts: Ints, texts: Table) -> None:

@@ -1,14 +1,14 @@
 """Blends of many texts at once, and of the references themselves."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from mixalot.common.arguments import Alpha, Number, one_of
-from mixalot.common.counts import Counts, Table, as_table, as_tables
+from mixalot.common.counts import Counts, Table, as_table, as_tables, quoted
 from mixalot.common.loops import mapped
 from mixalot.common.results import LN10
 from mixalot.core.arrays import Floats, Ints
@@ -19,11 +19,7 @@ from mixalot.models.blending import share_prior
 from mixalot.models.profiles import Profile, check_explained, fitted_urn, matched, pooled_urn
 from mixalot.models.shares import tails
 
-PROFILE_MAKERS: dict[str, Callable[..., Profile]] = {
-    "fixed": Profile.fixed,
-    "hierarchical": Profile.hierarchical,
-}
-MODELS = tuple(PROFILE_MAKERS)
+MODELS = ("fixed", "hierarchical")
 _COLUMNS = ["mean", "std", "lower", "upper", "log10_gain", "log10_bayes_factor", "log10_evidence"]
 _BATCH_CELLS = 500_000
 
@@ -47,10 +43,8 @@ def share_table(
         As for `blend`.
     confidence : float
         The probability of the interval from ``lower`` to ``upper``.
-    progress : bool
-        Whether a long run shows a progress bar.
-    n_jobs : int, optional
-        The number of joblib workers.
+    progress, n_jobs
+        Whether a long run shows a progress bar, and the number of joblib's workers.
 
     Returns
     -------
@@ -105,50 +99,45 @@ def leave_one_out(
     """
     one_of(model, "model", MODELS)
     tables = as_tables(references, "references")
-    full = {
-        hand: PROFILE_MAKERS[model](table.values, pseudocount) for hand, table in tables.items()
-    }
-    blank = as_table(0 * next(iter(tables.values())).values[0], "references")
-    urns = tuple(matched(blank, full)[1].values())
-    weights, levels = share_prior(prior, list(full)), tails(confidence)
-    frames = []
-    for hand, table in enumerate(tables.values()):
-        works = table.by_work()
-        rows = np.flatnonzero(~works.warn_if_empty("its share is left as NaN"))
-        fewest = fewest_works(model, undivided=len(works.rows) == len(table.rows))
-        if len(rows) < fewest:
-            raise ValueError(
-                f"{table.name} has too few works ({len(rows)}) to leave one out of a {model} "
-                f"profile. Give it at least {fewest}."
-            )
-        scorer = Scorer(urns, weights, levels, LeftOut(table, hand, pseudocount))
-        frames.append(scorer.table(works, rows, progress))
+    if len(tables) < 2:
+        raise ValueError(f"references has only {quoted(tables)}, and a blend needs two hands.")
+    for table in tables.values():
+        table.refuse_if_empty("they say nothing of a hand")
+        check_spare_work(table, model)
+    hands = [FittedHand(table, model, pseudocount) for table in tables.values()]
+    urns = tuple(hand.urn() for hand in hands)
+    scorer, frames = Scorer(urns, share_prior(prior, list(tables)), tails(confidence)), []
+    for position, hand in enumerate(hands):
+        rows = np.flatnonzero(~hand.works.warn_if_empty("its share is left as NaN"))
+        frames.append(replace(scorer, left_out=(position, hand)).table(hand.works, rows, progress))
     if len({frame.index.nlevels for frame in frames}) > 1:
         frames = [frame.set_axis(frame.index.to_flat_index()) for frame in frames]
     return pd.concat(frames, keys=list(tables), names=["hand"])
 
 
-def fewest_works(model: str, undivided: bool) -> int:
-    """How many works it takes to leave one out: a concentration needs two rows to remain."""
-    return 3 if model == "hierarchical" and undivided else 2
+def check_spare_work(references: Table, model: str, otherwise: str = "") -> None:
+    """Refuse references too few to leave a work out. A concentration needs two rows to remain."""
+    works, rows = (np.count_nonzero(each.tokens) for each in (references.by_work(), references))
+    if works < (fewest := 3 if model == "hierarchical" and works == rows else 2):
+        raise ValueError(
+            f"{references.name} has too few works ({works}) to leave one out under "
+            f"model={model!r}. Give it at least {fewest}{otherwise}."
+        )
 
 
-class LeftOut:
-    """The references of the hand at position `hand`, ready to have each work left out."""
+class FittedHand:
+    """One hand's references, from which a profile is made with any one of its `works` left out."""
 
-    def __init__(self, table: Table, hand: int, pseudocount: Number) -> None:
-        self._table, self._hand, self._pseudocount = table, hand, pseudocount
-        self._codes, self._works = table.works()[0], table.by_work().values
-        self._total = self._works.sum(axis=0)
+    def __init__(self, references: Table, model: str, pseudocount: Number = 1) -> None:
+        self._rows, self._model, self._pseudocount = references.values, model, pseudocount
+        self._codes, self.works = references.works()[0], references.by_work()
+        self._total = self._rows.sum(axis=0)
 
-    def update(self, urns: tuple[Urn, ...], work: int) -> tuple[Urn, ...]:
-        """Take the work at position `work` out of its hand's urn."""
-        urn = pooled_urn(self._total - self._works[work], self._pseudocount)
-        if urns[self._hand].step:
-            urn = fitted_urn(urn, self._table.values[self._codes != work])
-        urns = (*urns[: self._hand], urn, *urns[self._hand + 1 :])
-        check_explained(urns, self._works[work], self._table)
-        return urns
+    def urn(self, without: int | None = None) -> Urn:
+        """The urn of the profile, without the work at that position."""
+        out = self._codes == (-1 if without is None else without)
+        urn = pooled_urn(self._total - self._rows[out].sum(axis=0), self._pseudocount)
+        return urn if self._model == "fixed" else fitted_urn(urn, self._rows[~out])
 
 
 @dataclass(frozen=True, eq=False)
@@ -156,9 +145,10 @@ class Scorer:
     """Blends many texts. It skips their shares unless it has the `levels` of an interval."""
 
     urns: tuple[Urn, ...]
-    prior: Urn
+    share_prior: Urn
     levels: Floats | None = None
-    left_out: LeftOut | None = None
+    # If the texts are one hand's own works: its position, and what gives its urn without each.
+    left_out: tuple[int, FittedHand] | None = None
 
     def table(
         self, texts: Table, rows: Ints, progress: bool = False, n_jobs: int | None = None
@@ -177,19 +167,19 @@ class Scorer:
 
     def _score(self, batch: tuple[Ints, Ints]) -> Floats:
         (rows, counts), urns, levels = batch, self.urns, self.levels
-        each = [self.left_out.update(urns, row) for row in rows] if self.left_out else [urns]
+        each = [self._without(row, *self.left_out) for row in rows] if self.left_out else [urns]
         shares: Sequence[Any] = []
         if is_fixed_pair(urns):
             rates = np.array([[urn.parameters for urn in own] for own in each])
             p, q = rates.swapaxes(0, 1) if self.left_out else rates[0]
-            pair = FixedPair(p, q, self.prior.parameters, counts)
+            pair = FixedPair(p, q, self.share_prior.parameters, counts)
             logs = pair.log_evidences
             if levels is not None:
                 means, variances = pair.moments()
                 bounds = pair.quantiles(np.arange(len(rows)).repeat(2), np.tile(levels, len(rows)))
                 shares = [means, variances**0.5, bounds.reshape(-1, 2)]
         else:
-            posterior = BlendSum(each[0], self.prior, counts[0]).floats
+            posterior = BlendSum(each[0], self.share_prior, counts[0]).floats
             logs = np.array([posterior.log_evidence])
             if levels is not None:
                 share = posterior.share(0)
@@ -198,3 +188,8 @@ class Scorer:
         with np.errstate(invalid="ignore"):  # NaN if no hand could have written the text alone.
             factors = [logs - alone.max(axis=1), alone[:, 0] - alone[:, 1:].max(axis=1), logs]
         return np.column_stack([*shares, np.column_stack(factors) / LN10])
+
+    def _without(self, work: int, position: int, hand: FittedHand) -> tuple[Urn, ...]:
+        urns = (*self.urns[:position], hand.urn(work), *self.urns[position + 1 :])
+        check_explained(urns, hand.works.values[work], hand.works)
+        return urns

@@ -1,22 +1,27 @@
 """The power to see a second hand that is blended into a text."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from mixalot.authorship.attribution import attribution_table
+from mixalot.authorship.attribution import PRIOR_JOINT, PRIOR_OTHER
+from mixalot.authorship.references import References
+from mixalot.authorship.verdicts import Priors, Verdicts
 from mixalot.common.arguments import Seed, one_of, probability, rational, whole_number
-from mixalot.common.counts import Counts, Labels, as_table, checked_words, quoted
-from mixalot.common.works import Works, one_work
+from mixalot.common.counts import Counts, Table, as_table, quoted
+from mixalot.common.results import LN10
+from mixalot.common.works import Works, distinct, one_work
 from mixalot.core.arrays import Bools, Floats, Ints, log_domain
+from mixalot.core.numerics.special import log_sum_exp
+from mixalot.core.urn.source import Urn
 from mixalot.models.populations import PopulationLike
-from mixalot.models.profiles import Profile
-from mixalot.models.share_tables import MODELS
-from mixalot.power.ceilings import blend_gains, ceiling
-from mixalot.power.hands import Cast, Hand, Hands, as_hands
+from mixalot.models.profiles import Profile, check_explained
+from mixalot.models.share_tables import MODELS, Scorer, check_spare_work
+from mixalot.power.ceilings import ceiling
+from mixalot.power.hands import Cast, Hand, Hands, as_planted, stranger
 from mixalot.power.planting import Source, holding, mixture, passage, take_turns
 from mixalot.power.runner import DECISIVE, TEN_TO_ONE, Trial, run, settings
 from mixalot.power.verify_trials import against_author
@@ -48,8 +53,8 @@ def blend_power(
     ----------
     references : mapping
         The host, then the guest. Counts give real passages, whose works are left out of the
-        references that score them. A `Profile` gives draws. With no guest, each text has a new one
-        from the population.
+        references that score them. A `Profile` gives draws. With no guest, or by default with one
+        whose profile has no rates, each text has a new one from the population.
     share : float or list of float
         The guest's share of the tokens.
     tokens : int or list of int, optional
@@ -60,10 +65,11 @@ def blend_power(
         As for `attribute`. Tokens then count the words that it knows.
     model : {"calibrated", "fixed", "hierarchical"}
         The default scores the log10 odds against the host alone, from `attribute`, or with no
-        guest from `verify`. The others score the ``log10_gain`` of a `blend` of such profiles.
+        guest from `verify`. The others score the ``log10_gain`` of a `blend`, and are the kind of
+        profile made from counts. A `Profile` keeps its own kind.
     threshold : float, optional
-        The score that a detection must exceed: by default 1 for the odds. For a gain it is the
-        `ceiling` of the host's other works and at least zero, or 2 if the host is a profile.
+        The score that a detection must exceed: by default 1, for odds of ten to one. For a gain it
+        is the `ceiling` of the host's other works and at least zero, or 2 if the host is a profile.
     false_alarms : bool
         False saves planting texts by the host alone, and leaves their column NaN.
     draws : int
@@ -73,7 +79,7 @@ def blend_power(
     rng : int or Generator, optional
         The source of randomness. With one seed, any `n_jobs` gives the same table.
     progress, n_jobs
-        As for `ceiling`.
+        Whether a long run shows a progress bar, and the number of joblib's workers.
 
     Returns
     -------
@@ -88,37 +94,28 @@ def blend_power(
     1.0
     """
     styled, rng = not one_of(model, "model", ("calibrated", *MODELS)), np.random.default_rng(rng)
-    table = None if text is None else as_table(text, "text")
-    hands, words = as_hands(references, table, fewest=1)
-    host = hands[0]
-    if len(hands) > 2:
-        raise ValueError(f"references has {len(hands)} hands. Pass two: the host, then the guest.")
-    if not styled and (population is not None or len(hands) < 2):
-        raise ValueError(
-            f"model={model!r} needs two hands, and has no use for a population. Leave model out."
-        )
+    cast = Cast.of(references, None if text is None else as_table(text, "text"), fewest=1)
+    _check_hands(cast.hands, model, population)
+    drawn_host = isinstance(cast.hands[0].given, Profile)
     if styled:
-        if isinstance(host.given, Profile) and not host.given.rates.size:
-            raise ValueError("The host's profile has no rates. Pass counts, or model='fixed'.")
-        hands, words, table, _ = cast = Cast.of(hands, words, table, population)
-    elif table:
-        table = table.aligned(checked_words(words, "words"), len(words), "references")
-    carrier = None if table is None else one_work(table)
-    if tokens is None and carrier is None and isinstance(host.given, Profile):
+        cast, style = cast.meet(population)
+        cast = cast._replace(hands=[_with_works(hand, cast.lead, rng) for hand in cast.hands])
+    hands, carrier = cast.hands, None if cast.text is None else one_work(cast.text)
+    host, hosts = hands[0], [*hands[0].sources] if carrier is None else [*hands[0].sources, carrier]
+    guests = hands[1].sources if len(hands) > 1 else [stranger(style)]
+    if tokens is None and carrier is None and drawn_host:
         raise ValueError("A profile has no length of its own. Pass tokens=, or a text to plant in.")
     if tokens is None:
-        works = hands[0].sources if carrier is None else [carrier]
-        tokens = int(np.median([np.asarray(work).sum() for work in works]))
-    shares, lengths = (
-        settings(share, "share", probability),
-        settings(tokens, "tokens", whole_number),
-    )
+        sizes = [np.asarray(work).sum() for work in (hosts if carrier is None else [carrier])]
+        tokens = int(np.median(sizes))
+    grid: dict[str, list[Any]] = {"share": settings(share, "share", probability)}
+    grid["tokens"] = settings(tokens, "tokens", whole_number)
     for hand in hands:
-        hand.check_works(model)
+        if isinstance(hand.given, Works):
+            check_spare_work(hand.given.table, model, ", or pass a Profile")
 
     # The score to exceed in each of the host's works, and last in a text that is none of them.
-    hands = [_with_works(hand, words, rng) for hand in hands] if styled else hands
-    if threshold is None and (styled or isinstance(host.given, Profile)):
+    if threshold is None and (styled or drawn_host):
         threshold = TEN_TO_ONE if styled else DECISIVE
     if threshold is None:
         solos = ceiling(references, model=model, progress=progress, n_jobs=n_jobs).to_frame()
@@ -126,9 +123,7 @@ def blend_power(
         thresholds = np.full(len(gains) + 1, gains.max())
         thresholds[gains.argmax()] = np.sort(gains)[-2]  # No work is held to a ceiling that it set.
     else:
-        thresholds = np.full(len(hands[0].sources) + 1, float(rational(threshold, "threshold")))
-    hosts = [*hands[0].sources] if carrier is None else [*hands[0].sources, carrier]
-    guests = hands[1].sources if len(hands) > 1 else [cast.stranger]
+        thresholds = np.full(len(host.sources) + 1, float(rational(threshold, "threshold")))
 
     def deal(rng: np.random.Generator, draws: int, solo: bool, n: int, w: float = 0) -> list[Trial]:
         pairs = min(draws, max(_FEWEST_PAIRS, len(hosts), len(guests)))
@@ -142,48 +137,80 @@ def blend_power(
         part = round(w * n)
         seconds = works(guests, part, f"No work of {quoted([hands[-1].name])} has")
         if carrier is None or solo:
-            firsts = works(hands[0].sources, n - part, f"No work of {quoted([host.name])} has")
+            firsts = works(host.sources, n - part, f"No work of {quoted([host.name])} has")
         else:
             firsts = [len(hosts) - 1] * len(works([carrier], n - part, "text does not have"))
         chosen = zip(firsts, seconds, strict=False)
         return [((i, j), partial(mixture, guests[j], hosts[i], w, n)) for i, j in chosen]
 
-    test = partial(_detected, hands, words, model, population, thresholds)
-    grid: dict[str, list[Any]] = {"share": shares, "tokens": lengths}
-    batch = _BATCH, len(words)
+    score = partial(_log10_odds, population) if styled else partial(_log10_gains, model)
+    test, batch = partial(_detected, score, cast, thresholds), (_BATCH, len(cast.lead.columns))
     return run(grid, deal, test, batch, false_alarms, draws, confidence, rng, progress, n_jobs)
 
 
-def _with_works(hand: Hand, words: Labels, rng: np.random.Generator) -> Hand:
-    """Give a profile the references that the default model learns from."""
+def _check_hands(hands: list[Hand], model: str, population: PopulationLike) -> None:
+    if len(hands) > 2:
+        raise ValueError(f"references has {len(hands)} hands. Pass two: the host, then the guest.")
+    if model in MODELS and (population is not None or len(hands) < 2):
+        raise ValueError(
+            f"model={model!r} needs two hands, and has no use for a population. Leave model out."
+        )
+    if (
+        model not in MODELS
+        and isinstance(hands[0].given, Profile)
+        and not hands[0].given.rates.size
+    ):
+        raise ValueError("The host's profile has no rates. Pass counts, or model='fixed'.")
+
+
+def _with_works(hand: Hand, lead: Table, rng: np.random.Generator) -> Hand:
+    """Give a hand the references that the default model learns from: distinct works, or draws."""
     if isinstance(hand.given, Works):
-        return hand
+        return Hand.of(hand.name, distinct(hand.given))
     sources = [*hand.sources] * _PROFILE_WORKS
-    works = [pd.DataFrame(passage(drawn, _PROFILE_UNITS, rng), columns=words) for drawn in sources]
-    table = as_table(pd.concat(dict(enumerate(works)), names=["work", "unit"]), "a profile")
-    return Hand(hand.name, Works(table), sources)
+    units = np.vstack([passage(drawn, _PROFILE_UNITS, rng) for drawn in sources])
+    works = pd.RangeIndex(_PROFILE_WORKS, name="work").repeat(len(_PROFILE_UNITS))
+    return Hand(hand.name, Works(Table("a profile", units, works, lead.words)), sources)
 
 
 @log_domain
 def _detected(
-    hands: list[Hand],
-    words: Labels,
-    model: str,
-    population: PopulationLike,
+    score: Callable[..., Floats],
+    cast: Cast,
     thresholds: Floats,
     left_out: tuple[int, int],
     texts: list[Ints],
 ) -> Bools:
-    rest = list(zip(hands, left_out, strict=False))
-    if model in MODELS:
-        scores = blend_gains(words, [hand.profile(model, i) for hand, i in rest], np.array(texts))
-    else:
-        known = [hand.given.without(i) for hand, i in rest if isinstance(hand.given, Works)]
-        planted = pd.DataFrame(texts, columns=words)
-        if len(known) == 1:
-            scores = against_author(planted, known[0], population)
-        else:
-            given = dict(enumerate(known))
-            table = attribution_table(planted, given, population=population, progress=False)
-            scores = np.log10(table[[1, "joint", "other"]].sum(axis=1)) - np.log10(table[0])
-    return np.asarray(scores > thresholds[left_out[0]])
+    """Test `texts` that were all planted from the works `left_out`: the host's, and the guest's."""
+    hands = list(zip(cast.hands, left_out, strict=False))
+    return np.asarray(
+        score(hands, as_planted(np.array(texts), cast.lead)) > thresholds[left_out[0]]
+    )
+
+
+def _log10_gains(model: str, hands: list[tuple[Hand, int]], texts: Table) -> Floats:
+    """The gain of a `blend` on each text."""
+    urns = tuple(hand.urn(model, left_out) for hand, left_out in hands)
+    check_explained(urns, texts.values.sum(axis=0), texts)
+    table = Scorer(urns, Urn((1, 1), 1)).table(texts, np.arange(len(texts.rows)))
+    return np.asarray(table["log10_gain"])
+
+
+def _log10_odds(population: PopulationLike, hands: list[tuple[Hand, int]], texts: Table) -> Floats:
+    """The odds against the host alone: those of `attribute`, or with no guest of `verify`."""
+    tables = {
+        hand.name: hand.given.only(np.arange(len(hand.given)) != left_out).table
+        for hand, left_out in hands
+        if isinstance(hand.given, Works)
+    }
+    if len(tables) == 1:
+        return against_author(texts, next(iter(tables.values())), population)
+    known = References.from_tables(tables, population, may_repeat=False)
+    counts, odds = known.align(texts).values, np.full(len(texts.rows), np.nan)
+    scored = np.flatnonzero(counts.any(axis=1))
+    itself = known.holding(list(counts[scored, None]))
+    for rows, candidates in known.batches(counts[scored].sum(axis=1), itself):
+        verdicts = Verdicts.of(candidates, candidates.read(counts[scored[rows]]))
+        logs = verdicts.logs(Priors(PRIOR_JOINT, PRIOR_OTHER))
+        odds[scored[rows]] = log_sum_exp(logs[:, 1:]) - logs[:, 0]
+    return np.asarray(odds / LN10)

@@ -1,6 +1,5 @@
 """The ceiling: how large a gain a blend earns on works that one hand wrote alone."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -9,14 +8,12 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from mixalot.common.arguments import one_of
-from mixalot.common.counts import Labels, Table, checked_words, quoted
+from mixalot.common.counts import quoted
 from mixalot.common.results import Result, counted
 from mixalot.common.works import Works
-from mixalot.core.arrays import Floats, Ints
-from mixalot.core.urn.source import Urn
-from mixalot.models.profiles import Profile, matched
-from mixalot.models.share_tables import MODELS, LeftOut, Scorer
-from mixalot.power.hands import Hands, as_hands
+from mixalot.models.blending import share_prior
+from mixalot.models.share_tables import MODELS, FittedHand, Scorer, check_spare_work
+from mixalot.power.hands import Cast, Hands
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -24,7 +21,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Ceiling(Result):
-    """The gains of a blend on one hand's solo works, each left out of that hand's profile.
+    """The log10 gains of a blend on one hand's solo works, each left out of that hand's profile.
 
     Attributes
     ----------
@@ -40,7 +37,7 @@ class Ceiling(Result):
 
     @property
     def log10_gain(self) -> float:
-        """The ceiling: the largest factor of a blend against the best single hand, in any work."""
+        """The ceiling: the largest log10 factor of a blend against the best single hand."""
         return float(self._works["log10_gain"].max())
 
     def pvalue(self, log10_gain: ArrayLike) -> Any:
@@ -90,10 +87,8 @@ def ceiling(
         turn. Another hand may be given as a `Profile`.
     model : {"fixed", "hierarchical"}
         The kind of `Profile` made from counts.
-    progress : bool
-        Whether a long run shows a progress bar.
-    n_jobs : int, optional
-        The number of joblib workers.
+    progress, n_jobs
+        Whether a long run shows a progress bar, and the number of joblib's workers.
 
     Examples
     --------
@@ -102,28 +97,15 @@ def ceiling(
     (0.75, 0.25)
     """
     one_of(model, "model", MODELS)
-    (host, *rivals), words = as_hands(references)
+    hands = Cast.of(references).hands
+    host = hands[0]
     if not isinstance(host.given, Works):
         raise TypeError(
             f"The first hand, {quoted([host.name])}, is a profile, which has no works to score. "
             "Pass the counts of its solo works."
         )
-    host.check_works(model)
-    profiles = [hand.profile(model) for hand in (host, *rivals)]
-    left_out = LeftOut(host.given.table, 0, 1)
-    works = _scored(words, profiles, host.given.totals, left_out, progress, n_jobs)
-    return Ceiling(host.name, model, works[["log10_gain", "tokens"]].set_axis(host.given.names))
-
-
-def blend_gains(words: Labels, profiles: Sequence[Profile], texts: Ints) -> Floats:
-    """Give the gain of a blend of `profiles` on each of `texts`, without the cost of its shares."""
-    return _scored(words, profiles, texts, None)["log10_gain"].to_numpy(copy=True)
-
-
-def _scored(
-    words: Labels, profiles: Sequence[Profile], texts: Ints, left_out: LeftOut | None, *loop: Any
-) -> pd.DataFrame:
-    table = Table("the texts", texts, pd.RangeIndex(len(texts)), checked_words(words, "words"))
-    urns = tuple(matched(table, dict(enumerate(profiles)))[1].values())
-    scorer = Scorer(urns, Urn((1,) * len(urns), 1), None, left_out)
-    return scorer.table(table, np.arange(len(texts)), *loop)
+    check_spare_work(host.given.table, model)
+    own, urns = FittedHand(host.given.table, model), tuple(hand.urn(model) for hand in hands)
+    scorer = Scorer(urns, share_prior(1, range(len(urns))), left_out=(0, own))
+    works = scorer.table(own.works, np.arange(len(host.given)), progress, n_jobs)
+    return Ceiling(host.name, model, works[["log10_gain", "tokens"]])

@@ -8,14 +8,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mixalot.common.arguments import Alpha, Seed, probability, rational, whole_number
+from mixalot.common.arguments import Alpha, Seed, is_number, probability, rational, whole_number
 from mixalot.common.counts import Counts, Labels, as_table, quoted
 from mixalot.common.works import Works
 from mixalot.core.arrays import Bools, Ints
 from mixalot.core.urn.source import Urn
 from mixalot.models.populations import Population, PopulationLike, shipped
+from mixalot.models.profiles import alpha_by_word
 from mixalot.models.segmentation import is_independent, segment
-from mixalot.power.hands import Cast, Hand, Hands, as_hands
+from mixalot.power.hands import Cast, Hand, Hands, stranger
 from mixalot.power.planting import Drawn, Scattered, Source, holding, splice, stretched, take_turns
 from mixalot.power.runner import DECISIVE, TEN_TO_ONE, Trial, run, settings
 
@@ -81,21 +82,24 @@ def segment_power(
     table = as_table(units, "units")
     text = table if np.ndim(units) == 2 else None  # type: ignore[arg-type]
     population = shipped(population) if isinstance(population, str) else population
-    if references is not None:
-        hands, words = as_hands(references, text, fewest=2 if independent else 0)
-    elif text:
-        hands, words = [], text.columns
+    if references is not None or text:
+        fewest = 2 if independent and references is not None else 0
+        cast = Cast.of({} if references is None else references, text, fewest)
     elif isinstance(population, Population):
-        hands, words = [], pd.Index(population.words, tupleize_cols=False)
+        words = pd.Index(population.words, tupleize_cols=False)
+        cast = Cast([], as_table(pd.Series(0, words), "the population"), None)
     else:
         raise ValueError("Lengths alone name no words. Pass counts, references or a Population.")
     strangers: list[Source] = []
-    if not (independent and hands):
-        hands, words, text, style = cast = Cast.of(hands, words, text, population)
+    if not (independent and cast.hands):
+        every_word, (cast, style) = cast.lead, cast.meet(population)
+        if alpha is not None and not is_number(alpha):
+            alpha = alpha_by_word(alpha, every_word).loc[cast.lead.columns]
         # Two new hands differ as much as the model expects the hands of one text to.
         amount = style.calibration.contrast, style.calibration.contrast_spread
         new = Drawn(style, style.rates, style.author + style.work, amount)
-        strangers = [cast.stranger if hands else new] * (2 - len(hands))
+        strangers = [stranger(style) if cast.hands else new] * (2 - len(cast.hands))
+    hands, words, text = cast.hands, cast.lead.columns, cast.text
     sizes, labels = (text.tokens, text.rows) if text else (table.values[0], table.columns)
     if not text and not isinstance(units, pd.Series):
         labels = pd.RangeIndex(1, len(sizes) + 1)

@@ -9,15 +9,15 @@ import pandas as pd
 
 from mixalot.authorship.left_out import Author, pooled
 from mixalot.authorship.references import References
-from mixalot.authorship.verification import log_factor
+from mixalot.authorship.verification import log_factors
 from mixalot.common.arguments import Seed, probability, rational, whole_number
-from mixalot.common.counts import Counts, Labels, as_table
+from mixalot.common.counts import Counts, Table
 from mixalot.common.results import LN10
 from mixalot.common.works import Works, distinct
 from mixalot.core.arrays import Bools, Floats, Ints
 from mixalot.models.populations import Meeting, PopulationLike
 from mixalot.models.profiles import Profile
-from mixalot.power.hands import Cast, as_hands
+from mixalot.power.hands import Cast, as_planted, stranger
 from mixalot.power.planting import holding, passage, stretched, take_turns
 from mixalot.power.runner import Trial, run, settings
 
@@ -80,12 +80,12 @@ def verify_power(
     given = {"references": references} | ({} if outsiders is None else {"outsiders": outsiders})
     if isinstance(references, Profile):
         raise TypeError("verify learns from works, so references must be counts, not a profile.")
-    cast = Cast.of(*as_hands(given, None, 1, "{}"), None, population)
+    cast, style = Cast.of(given, fewest=1, label="{}").meet(population)
     tables = [hand.given for hand in cast.hands if isinstance(hand.given, Works)]
     own, fewest = distinct(tables[0]), 2 if threshold is None else 1
     if len(own) < fewest:
         raise ValueError("references needs two works for a p-value. Add some, or pass threshold=.")
-    others = cast.hands[1].sources if len(cast.hands) > 1 else [cast.stranger]
+    others = cast.hands[1].sources if len(cast.hands) > 1 else [stranger(style)]
     lengths, rng = settings(tokens, "tokens", whole_number), np.random.default_rng(rng)
     if not len(holding(others, max(lengths))):
         raise ValueError(f"No work in outsiders has {max(lengths):,} tokens. Lower tokens.")
@@ -103,21 +103,19 @@ def verify_power(
         chosen = [stock[i] for i in able[take_turns(len(able), draws, rng)]]
         return [(left_out, partial(passage, work, sizes)) for left_out, work in chosen]
 
-    test = partial(_rejected, own, cast.words, population, threshold is None, bound)
-    grid, batch = {"tokens": lengths}, (_BATCH, _MOST_UNITS * len(cast.words))
+    test = partial(_rejected, own, population, threshold is None, bound)
+    grid, batch = {"tokens": lengths}, (_BATCH, _MOST_UNITS * len(cast.lead.columns))
     return run(grid, deal, test, batch, false_alarms, draws, confidence, rng, progress, n_jobs)
 
 
-def against_author(texts: Counts, references: Counts, population: PopulationLike) -> Floats:
+def against_author(texts: Table, references: Table, population: PopulationLike) -> Floats:
     """The log10 Bayes factor that `verify` gives against the author, for each of `texts`."""
-    table = as_table(texts, "the texts")
-    known = References.from_tables({0: as_table(references, "references")}, population, table)
-    return np.array([-log_factor(known, text) / LN10 for text in known.align(table).values])
+    known = References.from_tables({0: references}, population, texts, may_repeat=False)
+    return -log_factors(known, known.align(texts).values) / LN10
 
 
 def _rejected(
     own: Works,
-    words: Labels,
     population: PopulationLike,
     by_pvalue: bool,
     bound: float,
@@ -126,8 +124,8 @@ def _rejected(
 ) -> Bools:
     rest = own.only(~np.isin(np.arange(len(own)), left_out))
     if not by_pvalue:
-        totals = pd.DataFrame([text.sum(axis=0) for text in texts], columns=words)
-        return against_author(totals, rest.without(None), population) > bound
+        totals = as_planted(np.array([text.sum(axis=0) for text in texts]), own.table)
+        return against_author(totals, rest.table, population) > bound
     prior = Meeting.of(population, rest.table, rest.totals.sum(axis=0).clip(min=1)).prior
     author = Author(list(rest), prior)
     folds, by_shape = list(author.folds()), defaultdict(list)

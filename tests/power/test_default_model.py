@@ -43,6 +43,23 @@ def test_blend_power_counts_the_odds_of_attribute_against_the_host(population):
     assert mx.blend_power({"A": host, "B": guest}, **options)["power"].item() == 0.5
 
 
+def test_a_work_entered_twice_is_planted_once_and_never_scores_its_copy():
+    host, options = hand(0), {"tokens": 2000, "threshold": -1, "draws": 16, "rng": 0}
+    twice = pd.concat([host, host.rename(lambda work: work + 4, level="work")])
+    with pytest.warns(UserWarning, match=r"references\['A'\] holds the same text twice") as said:
+        table = mx.blend_power({"A": twice, "B": hand(1)}, **options)
+    assert len(said) == 1
+    pd.testing.assert_frame_equal(table, mx.blend_power({"A": host, "B": hand(1)}, **options))
+
+
+@pytest.mark.parametrize("form", [pd.Series, list])
+def test_an_alpha_for_each_word_follows_the_words_that_are_planted(form):
+    units = hand(0, works=1, tokens=100).assign(unused=0)
+    options = {"model": "independent", "threshold": -25, "draws": 20, "rng": 0}
+    table = mx.segment_power(units, alpha=form(pd.Series(2, units.columns)), **options)
+    pd.testing.assert_frame_equal(table, mx.segment_power(units, alpha=2, **options))
+
+
 @POPULATIONS
 def test_with_no_guest_the_score_is_the_bayes_factor_of_verify(population):
     host, options = hand(0), {"population": population}

@@ -105,6 +105,19 @@ def test_hands_pairs_and_a_stranger_equal_their_gaussians_word_by_word(case, mon
     assert candidates.joint(reading, shares) - unlisted == pytest.approx(joint - other)
 
 
+def test_texts_read_at_once_score_as_they_do_one_by_one(case):
+    style, totals, _ = case
+    candidates, shares = Candidates.of(style, totals, HANDS, 2048), np.array([0, 0.3, 1])
+
+    def scores(counts):
+        reading = candidates.read(counts)
+        others = candidates.share_errors(reading), candidates.log_misfits(reading)
+        return *candidates.alone(reading), candidates.joint(reading, shares), *others
+
+    for together, *singly in zip(scores(totals), *map(scores, totals), strict=True):
+        assert together == pytest.approx(np.array(singly))
+
+
 def test_a_reading_without_a_word_lacks_just_its_axis(case):
     style, totals, text = case
     candidates = Candidates.of(style, totals, HANDS, 2048)
