@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from mixalot.authorship.measured_shares import MeasuredShare, moments, quantiles
+from mixalot.authorship.measured_shares import MeasuredShare
 from mixalot.authorship.references import References, hand_index
-from mixalot.authorship.verdicts import FITS_NONE_BELOW, Priors, Verdicts, fit_pvalue
+from mixalot.authorship.verdicts import CELLS, FITS_NONE_BELOW, Priors, Verdicts, fit_pvalue
 from mixalot.common.arguments import one_of, probability
 from mixalot.common.cautions import warn
 from mixalot.common.counts import Counts, Table, as_table, as_text, quoted
@@ -18,6 +18,7 @@ from mixalot.common.loops import tracked
 from mixalot.common.paragraphs import chance, in_prose, paragraph, weighed
 from mixalot.common.results import LN10, Result, counted
 from mixalot.core.arrays import Floats, log_domain
+from mixalot.core.numerics.distributions import Histogram, grid
 from mixalot.core.style.candidates import Candidates, Reading
 from mixalot.models.influences import Influence
 from mixalot.models.populations import PopulationLike
@@ -96,12 +97,10 @@ class Attribution(Result):
         return MeasuredShare(hand, self._verdicts.masses(one_of(hand, "hand", self.hands)))
 
     def log10_bayes_factor(self, hand: Hashable, against: Hashable) -> float:
-        """The factor for `hand` alone over `against` alone. Either may be ``"other"``."""
+        """The log10 factor for `hand` alone over `against` alone. Either may be ``"other"``."""
         logs, names = np.r_[self._verdicts.alone, self._verdicts.stranger], [*self.hands, "other"]
-        return (
-            float(logs[one_of(hand, "hand", names)] - logs[one_of(against, "against", names)])
-            / LN10
-        )
+        own, rival = one_of(hand, "hand", names), one_of(against, "against", names)
+        return float(logs[own] - logs[rival]) / LN10
 
     @log_domain
     def influence(self, hand: Hashable) -> Influence:
@@ -112,16 +111,14 @@ class Attribution(Result):
         value, position = self.share(hand).mean(), self.hands.index(hand)
         counts, candidates = self._text.values[0], self._candidates
         reading = candidates.read(counts, _INFLUENCE_PAIRS)
-        means = []
-        for words in np.array_split(np.arange(len(counts)), 1 + len(counts) // _WORDS_AT_ONCE):
-            struck = candidates.without(counts, reading, words)
-            means.append(moments(Verdicts.of(candidates, struck).masses(position))[0])
-        moved = (
-            np.concatenate(means) - moments(Verdicts.of(candidates, reading).masses(position))[0]
-        )
-        return Influence.of(
-            f"Mean share of {hand}", value, self._text.columns, counts, value + moved
-        )
+
+        def mean(reading: Reading) -> Floats:
+            return np.asarray(Verdicts.of(candidates, reading).masses(position) @ grid(CELLS))
+
+        blocks = np.array_split(np.arange(len(counts)), 1 + len(counts) // _WORDS_AT_ONCE)
+        struck = np.concatenate([mean(candidates.without(counts, reading, b)) for b in blocks])
+        without = value + (struck - mean(reading))
+        return Influence.of(f"Mean share of {hand}", value, self._text.columns, counts, without)
 
     def summary(self) -> str:
         """Give the likeliest hands with their shares, and the chances of joint work and of none."""
@@ -136,8 +133,9 @@ class Attribution(Result):
             low, high = share.interval()
             shown = f"; share {share.mean():.2f} (90%: {low:.2f}-{high:.2f})" if other < 0.5 else ""
             lines.append(f"  {self.hands[i]}: probability {alone[i]:.3f} alone{shown}")
-        first, second = (self.hands[i] for i in pairs[:, joint.argmax()])
-        which = f", most likely by {first} and {second}" if len(joint) > 1 else ""
+        which = (
+            f", most likely by {in_prose(map(str, self._likeliest_pair))}" if len(joint) > 1 else ""
+        )
         lines.append(f"  joint: probability {joint.sum():.3f} (prior {self.prior_joint:g}){which}")
         lines.append(f"  other: probability {other:.3f} (prior {self.prior_other:g})")
         if self.fits_none:
@@ -160,9 +158,7 @@ class Attribution(Result):
             f"({chance(chances[best])})."
         ]
         if best == hands:
-            first, second = (
-                self.hands[i] for i in self._verdicts.pairs[:, self._posterior[1].argmax()]
-            )
+            first, second = self._likeliest_pair
             low, high = (share := self.share(first)).interval()
             findings.append(
                 f"The likeliest pair is {first} and {second}, and the share of {first} is "
@@ -193,6 +189,10 @@ class Attribution(Result):
         if len(self.hands) == 2:
             return self.share(self.hands[0]).plot(ax)
         return share_intervals(self.to_frame(), "Share, with its 90% interval", ax)
+
+    @property
+    def _likeliest_pair(self) -> list[Hashable]:
+        return [self.hands[i] for i in self._verdicts.pairs[:, self._posterior[1].argmax()]]
 
     @cached_property
     @log_domain
@@ -310,9 +310,8 @@ def attribution_table(
     for row, candidates in tracked(each, "Texts", progress, len(scored)):
         reading = candidates.read(table.values[row])
         verdicts = Verdicts.of(candidates, reading)
-        (alone, pairs, other), masses = verdicts.probabilities(priors), verdicts.masses(0)
-        mean, variance = moments(masses)
-        share = [mean, np.sqrt(variance), *quantiles(masses[None], levels)[0]]
+        (alone, pairs, other), first = verdicts.probabilities(priors), Histogram(verdicts.masses(0))
+        share = [first.mean, np.sqrt(first.var), *first.ppf(levels)]
         numbers[row] = *alone, pairs.sum(), other, *share, fit_pvalue(candidates, reading, verdicts)
         best[row] = verdicts.alone.argmax()
     *measured, pvalues = numbers.T

@@ -8,8 +8,8 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy.special import ndtri
 
-from mixalot.authorship.measured_shares import grid
 from mixalot.core.arrays import Floats, Ints, log_domain
+from mixalot.core.numerics.distributions import grid
 from mixalot.core.numerics.special import log_sum_exp, normalised
 from mixalot.core.style.candidates import Candidates, Reading
 

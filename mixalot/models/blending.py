@@ -13,7 +13,6 @@ from mixalot.common.arguments import Alpha, Number, one_of, positive, rational, 
 from mixalot.common.counts import Counts, Table, as_text, quoted
 from mixalot.common.loops import tracked
 from mixalot.common.results import LN10, Result, counted
-from mixalot.core.arrays import Floats
 from mixalot.core.numerics.distributions import Distribution
 from mixalot.core.urn.blends import BlendSum, unexplained
 from mixalot.core.urn.source import Urn, log_evidence_without_each
@@ -39,23 +38,6 @@ class BlendShare(Share):
     @cached_property
     def _distribution(self) -> Distribution:
         return self._sum.floats.share(self._position)
-
-    def mean(self) -> float:
-        """The posterior mean."""
-        return self._distribution.mean
-
-    def var(self) -> float:
-        """The posterior variance."""
-        return self._distribution.var
-
-    def _pdf(self, x: Floats) -> Floats:
-        return self._distribution.pdf(x)
-
-    def _cdf(self, x: Floats) -> Floats:
-        return self._distribution.cdf(x)
-
-    def _ppf(self, q: Floats) -> Floats:
-        return self._distribution.ppf(q)
 
     def summary(self) -> str:
         """State the mean and the 90% interval."""
@@ -112,7 +94,7 @@ class Blend(Result):
 
     @property
     def log10_gain(self) -> float:
-        """The Bayes factor of the blend against the best single hand."""
+        """The log10 Bayes factor of the blend against the best single hand."""
         return float(self.evidence.log - self._sum.log_alone.max()) / LN10
 
     def share(self, hand: Hashable) -> BlendShare:
@@ -125,9 +107,9 @@ class Blend(Result):
         return urn_evidence(urn, self._sum.counts, empty_note(self._text))
 
     def log10_bayes_factor(self, hand: Hashable, against: Hashable) -> float:
-        """The Bayes factor of `hand` alone against another hand alone."""
+        """The log10 Bayes factor of `hand` alone against another hand alone."""
         alone: list[float] = self._sum.log_alone.tolist()
-        factor = (alone[self._position(hand)] - alone[self._position(against)]) / LN10
+        factor = (alone[self._position(hand)] - alone[self._position(against, "against")]) / LN10
         if np.isnan(factor):
             raise ValueError(
                 f"Neither {hand!r} nor {against!r} could have written the text alone: each has a "
@@ -136,14 +118,14 @@ class Blend(Result):
         return factor
 
     def log10_presence(self, hand: Hashable) -> float:
-        """The Bayes factor of this blend against that of the other hands without `hand`."""
+        """The log10 Bayes factor of this blend against that of the hands other than `hand`."""
         others = self._sum.without_hand(self._position(hand))
         if len(unexplained(others.urns, others.counts)):
             return np.inf
         return (self.evidence.log - others.log_evidence) / LN10
 
     def influence(self, hand: Hashable, against: Hashable) -> Influence:
-        """Find which words decide the Bayes factor of `hand` alone against another hand alone."""
+        """Find which words decide `log10_bayes_factor`."""
         value, counts = self.log10_bayes_factor(hand, against), self._sum.counts
         first, second = (
             log_evidence_without_each(self._sum.urns[self._position(name)], counts[None])[0]
@@ -184,14 +166,16 @@ class Blend(Result):
     def _shares(self) -> list[BlendShare]:
         return [BlendShare(hand, self._sum, h, self._text) for h, hand in enumerate(self.hands)]
 
-    def _position(self, hand: Hashable) -> int:
-        return one_of(hand, "hand", self.hands)
+    def _position(self, hand: Hashable, name: str = "hand") -> int:
+        return one_of(hand, name, self.hands)
 
 
 def blend(
     text: Counts, profiles: Mapping[Any, Profile], *, prior: Alpha = 1, progress: bool = True
 ) -> Blend:
-    r"""Treat each token of a text as written by one of several hands, in unknown shares.
+    """Treat each token of a text as written by one of several hands, in unknown shares.
+
+    The manual's page :doc:`/blend` has the mathematics.
 
     Parameters
     ----------
@@ -203,12 +187,6 @@ def blend(
         The Beta or Dirichlet prior on the shares, as a sequence or by name. The default is uniform.
     progress : bool
         Whether a long sum, as for three hands that are not all fixed, shows a progress bar.
-
-    Notes
-    -----
-    For two hands with rates :math:`p` and :math:`q`, which are integrated out unless fixed,
-
-    .. math:: Z = \int_0^1 \prod_v (w p_v + (1 - w) q_v)^{U_v} \, dw
 
     Examples
     --------

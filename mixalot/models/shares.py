@@ -14,6 +14,7 @@ from mixalot.common.arguments import Seed, probability, whole_number
 from mixalot.common.results import Result
 from mixalot.core.arrays import Floats, log_domain
 from mixalot.core.limits import check_memory
+from mixalot.core.numerics.distributions import Distribution
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -36,23 +37,17 @@ class Share(Result):
 
     hand: Hashable
 
+    @property
     @abstractmethod
+    def _distribution(self) -> Distribution: ...
+
     def mean(self) -> float:
         """The posterior mean."""
+        return self._distribution.mean
 
-    @abstractmethod
     def var(self) -> float:
         """The posterior variance."""
-
-    # These three get a flat array of numbers from 0 to 1, both included.
-    @abstractmethod
-    def _pdf(self, x: Floats) -> Floats: ...
-
-    @abstractmethod
-    def _cdf(self, x: Floats) -> Floats: ...
-
-    @abstractmethod
-    def _ppf(self, q: Floats) -> Floats: ...
+        return self._distribution.var
 
     def std(self) -> float:
         """The posterior standard deviation."""
@@ -64,7 +59,7 @@ class Share(Result):
 
     def pdf(self, x: ArrayLike) -> Any:
         """The density at `x`, a number or an array."""
-        return _on_unit_interval(self._pdf, x, below=0.0, above=0.0)
+        return _on_unit_interval(self._distribution.pdf, x, below=0.0, above=0.0)
 
     def logpdf(self, x: ArrayLike) -> Any:
         """The natural logarithm of `pdf`."""
@@ -72,7 +67,7 @@ class Share(Result):
 
     def cdf(self, x: ArrayLike) -> Any:
         """The probability that the share is at most `x`."""
-        return _on_unit_interval(self._cdf, x, below=0.0, above=1.0)
+        return _on_unit_interval(self._distribution.cdf, x, below=0.0, above=1.0)
 
     def sf(self, x: ArrayLike) -> Any:
         """The probability that the share is above `x`: ``1 - cdf(x)``, so noise below 1e-15."""
@@ -80,7 +75,7 @@ class Share(Result):
 
     def ppf(self, q: ArrayLike) -> Any:
         """The quantile at `q`: the inverse of `cdf`."""
-        return _on_unit_interval(self._ppf, q, below=np.nan, above=np.nan)
+        return _on_unit_interval(self._distribution.ppf, q, below=np.nan, above=np.nan)
 
     def interval(self, confidence: float = 0.9) -> tuple[float, float]:
         """The interval that holds probability `confidence`, with equal tails outside it."""

@@ -14,7 +14,7 @@ _LOWEST_LOGIT, _HIGHEST_LOGIT = -700.0, 36.0
 
 
 class Distribution(ABC):
-    """A continuous distribution on [0, 1]. Its methods take flat arrays within that range."""
+    """A distribution on [0, 1]. Its methods take flat arrays within that range."""
 
     mean: float
     var: float
@@ -108,3 +108,33 @@ class BetaMixture(Distribution):
             return np.concatenate(
                 [np.exp(part @ powers + constants).sum(axis=1) for part in blocks]
             )
+
+
+class Histogram(Distribution):
+    """A distribution with `masses` at 0, in each of equal cells from 0 to 1, and at 1."""
+
+    @log_domain
+    def __init__(self, masses: Floats) -> None:
+        self._cells, points = masses[1:-1], grid(len(masses) - 2)
+        self._edges, self._below = np.linspace(0, 1, len(masses) - 1), masses[:-1].cumsum()
+        self.mean = min(float(masses @ points), 1.0)
+        within = self._cells.sum() / (12 * len(self._cells) ** 2)
+        self.var = float(masses @ (points - self.mean) ** 2 + within)
+
+    def pdf(self, x: Floats) -> Floats:
+        """The density, which leaves out the masses at 0 and 1."""
+        size = len(self._cells)
+        return np.asarray(self._cells[np.minimum(x * size, size - 1).astype(int)] * size)
+
+    def cdf(self, x: Floats) -> Floats:
+        """The distribution function."""
+        return np.where(x < 1, np.interp(x, self._edges, self._below.clip(max=1)), 1.0)
+
+    def ppf(self, q: Floats) -> Floats:
+        """The quantiles."""
+        return np.where((q > 0) & (q < 1), np.interp(q, self._below, self._edges), q)
+
+
+def grid(cells: int) -> Floats:
+    """The share that each mass of a `Histogram` stands for: 0, the middle of each cell, and 1."""
+    return np.concatenate([[0], (np.arange(cells) + 0.5) / cells, [1]])
