@@ -1,18 +1,18 @@
 """Whether two texts have one author, for every pair of many."""
 
+from collections.abc import Hashable
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from mixalot.common.counts import Counts, as_table
+from mixalot.common.repeats import contained
 from mixalot.common.results import LN10
-from mixalot.core.arrays import log_domain
+from mixalot.core.arrays import Ints, log_domain
 from mixalot.core.limits import check_memory
 from mixalot.core.style.learning import kinship_of
 from mixalot.models.populations import Meeting, PopulationLike
-
-_COINCIDING = 20  # Short texts with up to so many different words can have the same counts.
 
 
 @log_domain
@@ -64,12 +64,7 @@ def compare(
     # A text that stands on both sides is one text, and is scored once.
     rows = np.vstack([table.values[mask] for table, mask in zip(tables, kept, strict=True)])
     labels = [label for table, mask in zip(tables, kept, strict=True) for label in table.rows[mask]]
-    # Under two labels, the same counts are one text only if they could not agree by chance.
-    keys = [
-        row.tobytes() + (repr(label).encode() if np.count_nonzero(row) <= _COINCIDING else b"")
-        for row, label in zip(rows, labels, strict=True)
-    ]
-    codes = pd.factorize(np.array(keys, dtype=object))[0]
+    codes = _numbered(rows, labels)
     kinship = kinship_of(meeting.prior, rows[np.unique(codes, return_index=True)[1]])
     found = np.full((len(kept[0]), len(kept[-1])), np.nan)
     pairs = codes[: kept[0].sum()], codes[-kept[-1].sum() :]
@@ -77,3 +72,12 @@ def compare(
         np.equal.outer(*pairs), np.inf, kinship.pair_factors(*pairs) / LN10
     )
     return pd.DataFrame(found, tables[0].rows, tables[-1].rows)
+
+
+def _numbered(rows: Ints, labels: list[Hashable]) -> Ints:
+    """Number the texts. Under two labels, equal counts are one text only if chance is ruled out."""
+    keys = np.array([row.tobytes() for row in rows], dtype=object)
+    for i in np.flatnonzero(pd.Index(keys).duplicated(keep=False)):
+        if not contained([rows[[i]]], [rows[[i]]]).item():
+            keys[i] += repr(labels[i]).encode()
+    return pd.factorize(keys)[0].astype(np.int64)

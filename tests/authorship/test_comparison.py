@@ -89,3 +89,10 @@ def test_bad_input_is_refused_with_a_remedy(texts):
 def test_short_texts_that_agree_by_chance_are_not_one_text():
     found = mx.compare([[1, 0, 0], [1, 0, 0], [5, 3, 9], [2, 8, 1]])
     assert abs(found.loc[0, 1]) < 1
+
+
+def test_a_copy_is_known_on_a_short_list_where_chance_is_ruled_out(texts):
+    short = texts.iloc[:6, :12]
+    found = mx.compare(pd.concat([short, short[:1].set_axis(["again"])]))
+    assert found.loc["t0", "again"] == np.inf
+    pd.testing.assert_frame_equal(found.iloc[:6, :6], mx.compare(short))
