@@ -37,7 +37,9 @@ def score_maps(
     progress: bool = True,
     n_jobs: int | None = None,
 ) -> pd.DataFrame:
-    r"""Score rival labelings of blocks by how well each predicts a block from the others.
+    """Score rival labelings of blocks by how well each predicts a block from the others.
+
+    The manual's page :doc:`/maps` has the mathematics.
 
     Parameters
     ----------
@@ -59,11 +61,9 @@ def score_maps(
     exact : bool
         Add the column ``exact_ratio``, the rational whose natural logarithm is ``gain``.
     rng : int or Generator, optional
-        The source of the shuffles.
-    progress : bool
-        Show a bar if the work is slow.
-    n_jobs : int, optional
-        Parallel jobs, as in joblib. The result does not depend on it.
+        The source of the shuffles. With one seed, any `n_jobs` gives the same table.
+    progress, n_jobs
+        Whether a long run shows a progress bar, and the number of joblib's workers.
 
     Returns
     -------
@@ -72,11 +72,6 @@ def score_maps(
         the ``null_mean``, ``null_sd`` and ``null_max`` of the relabelings' gains; ``z``, the gain
         in standard deviations above that mean (NaN if no shuffle changes the gain); and ``pvalue``,
         the fraction of labelings, the map included, that gain as much.
-
-    Notes
-    -----
-    With :math:`Z` the evidence for one source and :math:`S_i` the blocks labelled as block
-    :math:`i` is, a map scores :math:`\sum_i \log [Z(S_i) / Z(S_i \setminus i)]`.
 
     Examples
     --------
@@ -97,7 +92,7 @@ def score_maps(
     filled = int((table.matrix > 0).sum())
     check_memory(6 * filled, "the index of non-zero counts", "Join blocks, or keep fewer words.")
     urn, table = used_prior(alpha, table)
-    predictor = Predictor.of(urn, table.values[kept])
+    predictor = Predictor(urn, table.values[kept])
     codes = partial(_codes, rows=table.rows, indexed=isinstance(blocks, pd.DataFrame), kept=kept)
     labelings = {name: codes(labels, f"The map {name!r}") for name, labels in _named(maps).items()}
     undivided = np.zeros(kept.sum(), dtype=np.int64)

@@ -1,13 +1,12 @@
 """How well a labeling of blocks predicts each block from the others with its label."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from gmpy2 import mpq
 
 from mixalot.core.arrays import Floats, Ints
-from mixalot.core.limits import check_exact_size
+from mixalot.core.limits import MAX_EXACT_BITS, check_limit
 from mixalot.core.numerics.integers import product, rising
 from mixalot.core.numerics.rising_tables import rising_table
 from mixalot.core.numerics.special import log_rising
@@ -17,7 +16,6 @@ from mixalot.core.urn.source import Urn
 _TABLE_TOKENS = 2_000_000
 
 
-@dataclass(frozen=True, eq=False)
 class Predictor:
     r"""The non-zero counts of some blocks, ready to be scored under many labelings.
 
@@ -27,17 +25,11 @@ class Predictor:
     .. math:: \prod_i \frac{\prod_v (a_v + R_{iv})_{U_{iv}}}{(\sum_v a_v + R_{iv})_{N_i}}
     """
 
-    urn: Urn
-    block: Ints
-    word: Ints
-    count: Ints
-    tokens: Ints
-
-    @classmethod
-    def of(cls, urn: Urn, counts: Ints) -> "Predictor":
-        """Keep the cells of `counts` that are not zero: the others weigh one."""
-        block, word = np.nonzero(counts)
-        return cls(urn, block, word, counts[block, word], counts.sum(axis=1))
+    def __init__(self, urn: Urn, counts: Ints) -> None:
+        self.urn, self.tokens = urn, counts.sum(axis=1)
+        self.block, self.word = np.nonzero(counts)  # The other cells weigh one.
+        self.count = counts[self.block, self.word]
+        self._weights = self.count.astype(float)
 
     def log_score(self, labels: Ints) -> float:
         """Score `labels`, which number the classes from zero, to full accuracy."""
@@ -57,7 +49,8 @@ class Predictor:
 
     def exact_score(self, labels: Ints) -> mpq:
         """Compute the probability whose logarithm is the score."""
-        check_exact_size(self.urn.bits(int(self.tokens.sum())))
+        bits = self.urn.bits(int(self.tokens.sum()))
+        check_limit(bits, MAX_EXACT_BITS, "bits of exact arithmetic", "Leave out exact=True.")
         balls, step = self.urn.balls, self.urn.step
         cells, tokens = self._class_totals(labels)
         words = zip(self.word.tolist(), cells.tolist(), self.count.tolist(), strict=True)
@@ -76,10 +69,6 @@ class Predictor:
     def _log_normaliser(self, class_tokens: Ints) -> float:
         others = self.urn.total / self.urn.step + (class_tokens - self.tokens)
         return float(log_rising(others, self.tokens).sum())
-
-    @cached_property
-    def _weights(self) -> Floats:
-        return self.count.astype(float)
 
     @cached_property
     def _table(self) -> tuple[Floats, Ints] | None:

@@ -11,11 +11,10 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from mixalot.core.arrays import Floats, Ints, log_domain
 from mixalot.core.limits import MAX_EXACT_SUM_BITS, check_exact_size, check_limit, check_memory
-from mixalot.core.numerics.integers import product, rising
 from mixalot.core.numerics.rising_tables import log_rising_over_power, rising_table
 from mixalot.core.numerics.special import log_rising
 from mixalot.core.sums.changepoints import BAND_ROWS, Band, placements
-from mixalot.core.urn.source import Urn, log_evidence, log_evidence_without_each
+from mixalot.core.urn.source import Urn, exact_predictive, log_evidence, log_evidence_without_each
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -242,7 +241,7 @@ class ExactSegments:
         segments: list[mpq] = []  # By their start, those that end at j.
         for j in range(1, units + 1):
             segments = [
-                z * _predictive(urn, totals[j - 1] - totals[i], rows[j - 1])
+                z * exact_predictive(urn, totals[j - 1] - totals[i], rows[j - 1])
                 for i, z in enumerate([*segments, mpq(1)])
             ]
             allowed = segments[: max(0, j - self.min_length + 1)]
@@ -253,13 +252,3 @@ class ExactSegments:
             forward[g][units] / placements(units, g, self.min_length)
             for g in range(1, self.most + 1)
         ]
-
-
-def _predictive(urn: Urn, seen: Ints, new: Ints) -> mpq:
-    """The probability of the `new` tokens, once those `seen` have been drawn."""
-    weights = (
-        rising(urn.balls[v] + int(seen[v]) * urn.step, urn.step, int(new[v]))
-        for v in np.flatnonzero(new)
-    )
-    total = urn.total + int(seen.sum()) * urn.step
-    return mpq(product(weights), rising(total, urn.step, int(new.sum())))

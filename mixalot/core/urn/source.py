@@ -122,10 +122,17 @@ def log_evidence_without_each(urn: Urn, counts: Ints) -> Floats:
 
 def exact_evidence(urn: Urn, counts: Ints) -> mpq:
     """Compute the probability of one sequence with these `counts`, exactly."""
-    tokens = int(counts.sum())
-    check_exact_size(urn.bits(tokens))
-    weights = (rising(b, urn.step, n) for b, n in zip(urn.balls, counts.tolist(), strict=True))
-    return mpq(product(weights), rising(urn.total, urn.step, tokens))
+    check_exact_size(urn.bits(int(counts.sum())))
+    return exact_predictive(urn, 0 * counts, counts)
+
+
+def exact_predictive(urn: Urn, seen: Ints, new: Ints) -> mpq:
+    """Compute the probability of the `new` tokens, once those `seen` have been drawn."""
+    words = np.flatnonzero(new)
+    cells = zip(words.tolist(), seen[words].tolist(), new[words].tolist(), strict=True)
+    weights = (rising(urn.balls[v] + m * urn.step, urn.step, n) for v, m, n in cells)
+    total = urn.total + int(seen.sum()) * urn.step
+    return mpq(product(weights), rising(total, urn.step, int(new.sum())))
 
 
 def ball_evidence(urn: Urn, counts: Ints) -> arb:
