@@ -177,7 +177,7 @@ def cross_validate(
         for length in (LENGTHS if lengths is None else [*sorted(set(asked)), np.inf])
         for work in tried
         if np.isinf(length) or len(known.works[work]) > 1
-        for text in _passages(known.works[work], length)
+        for text in _sample(known.works[work], length)
     ]
     length, works, counts = map(np.array, zip(*texts, strict=True))
     if missing := [n for n in asked if n not in length]:
@@ -197,7 +197,7 @@ def cross_validate(
     return CrossValidation(known.hands, known.meeting.note, pd.DataFrame(about), logs)
 
 
-def _passages(rows: Ints, length: float) -> Floats:
+def _sample(rows: Ints, length: float) -> Floats:
     """A few passages of about `length` tokens, spread over a work."""
     cut = passages(rows, max(round(rows.sum() / length), 1))
     if np.isfinite(length):

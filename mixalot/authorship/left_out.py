@@ -72,7 +72,7 @@ class Author:
         for work in left_out:
             rows = self.works[work]
             length = int(min(sizes.sum(), self.sizes(rows).sum()))
-            own, least, own_length = self._passages(distance, rows, length)
+            own, least, own_length = self._own_distances(distance, rows, length)
             starts, stops, lengths = _runs(sizes, length)
             if (key := (len(starts), stops[0])) not in measured:
                 measured[key] = distance(_summed(texts, starts, stops))[0].mean(axis=1)
@@ -87,7 +87,7 @@ class Author:
         sizes, found = self.sizes(units), []
         measured, noise = distance(units)
         for work in left_out:
-            own, _, length = self._passages(distance, self.works[work], int(np.median(sizes)))
+            own, _, length = self._own_distances(distance, self.works[work], int(np.median(sizes)))
             # A passage of just the right length is simply nearer or not.
             doubts = self._unequal(length, sizes) + noise * (
                 1 - np.minimum(sizes / length, length / sizes)
@@ -95,7 +95,9 @@ class Author:
             found.append(ndtr((measured[:, None] - own) / np.sqrt(doubts + 1e-20)[:, None]).mean(1))
         return np.array(found)
 
-    def _passages(self, distance: Distance, rows: Rows, length: int) -> tuple[Floats, float, float]:
+    def _own_distances(
+        self, distance: Distance, rows: Rows, length: int
+    ) -> tuple[Floats, float, float]:
         starts, stops, lengths = _runs(self.sizes(rows), length)
         return *distance(_summed(rows, starts, stops)), float(lengths.mean())
 

@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.special import betainc, fdtri
 
 from mixalot.authorship.references import References
-from mixalot.common.arguments import one_of
+from mixalot.common.arguments import one_of, probability
 from mixalot.common.counts import OTHER, Counts
 from mixalot.common.results import Result
 from mixalot.core.arrays import Floats, log_domain
@@ -114,7 +114,7 @@ def marker_words(
     >>> marker_words(references, "A", "B").to_frame().index.tolist()
     [0, 2, 1]
     """
-    known, levels = References.of(references, population), tails(confidence)
+    known, confidence = References.of(references, population), probability(confidence, "confidence")
     own = one_of(hand, "hand", known.hands)
     shape, exposure, rate, sizes, present = _usage(known, own)
     if against is not None:
@@ -131,7 +131,7 @@ def marker_words(
         exposure_2, rate_2 = len(authors) / prior.author, prior.rates
         shape_2, sizes_2, present_2 = exposure_2 * rate_2, sizes, np.full(len(rate), np.nan)
     # A ratio of two Gamma variables, each over its mean, has Fisher's F distribution.
-    ratios = fdtri(2 * shape, 2 * shape_2, np.r_[0.5, levels][:, None])
+    ratios = fdtri(2 * shape, 2 * shape_2, np.r_[0.5, tails(confidence)][:, None])
     ratios *= (shape / exposure) / (shape_2 / exposure_2)
     columns: dict[str, Any] = {"rate": 1000 * rate, "rate_against": 1000 * rate_2}
     columns |= zip(("ratio", "lower", "upper"), ratios, strict=True)
@@ -143,7 +143,7 @@ def marker_words(
     labels = known.lead.columns[known.meeting.columns]
     words = pd.DataFrame(columns, labels).iloc[order].drop(OTHER, errors="ignore")
     uneven = bool(abs(np.log(sizes / sizes_2)) > np.log(_UNEVEN))
-    return MarkerWords(hand, against, known.meeting.note, float(np.ptp(levels)), words, uneven)
+    return MarkerWords(hand, against, known.meeting.note, confidence, words, uneven)
 
 
 def _usage(known: References, hand: int) -> tuple[Floats, Floats, Floats, float, Floats]:

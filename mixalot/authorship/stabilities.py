@@ -14,8 +14,9 @@ from mixalot.authorship.attribution import attribute, attribution_table
 from mixalot.authorship.comparison import compare
 from mixalot.authorship.references import hand_index
 from mixalot.authorship.tracing import trace
-from mixalot.authorship.verification import verify
-from mixalot.common.counts import Labels, Table, as_table, as_tables, quoted
+from mixalot.authorship.verification import one_author, verify
+from mixalot.common.arguments import is_number
+from mixalot.common.counts import OTHER, Labels, Table, as_table, as_tables, quoted
 from mixalot.common.list_sizes import shortened, word_lists
 from mixalot.common.loops import mapped
 from mixalot.common.results import LN10, Result, counted
@@ -23,6 +24,7 @@ from mixalot.core.arrays import Ints, log_domain
 from mixalot.core.limits import check_memory
 from mixalot.models.groupings import group
 from mixalot.models.populations import Meeting
+from mixalot.models.profiles import alpha_by_word
 from mixalot.models.segmentation import segment
 
 if TYPE_CHECKING:
@@ -113,6 +115,7 @@ def stability(
         `attribute`, `attribution_table`, `verify`, `compare`, `trace`, `segment` or `group`.
     *arguments, **options
         What you would pass to it. For `verify` and `compare`, probabilities start from even odds.
+        An `alpha` for each word is cut down with the words.
     sizes : list of int, optional
         How many of the commonest words to keep, among those that the population knows. By default
         50, 100, 200, 300, 500, 1,000 and 2,000, as far as the table goes, and then all.
@@ -133,21 +136,17 @@ def stability(
     call = signature(question).bind(*arguments, **options).arguments
     if "progress" in signature(question).parameters:
         call["progress"] = False
-    tables: dict[tuple[Any, ...], Table] = {}
-    for name in [name for name in _COUNTS if call.get(name) is not None]:
-        if name != "references" or question is verify:
-            tables[name,] = as_table(call.pop(name), name)
-        elif not isinstance(hands := call.pop(name), Mapping) or hands:
-            tables |= {(name, hand): table for hand, table in as_tables(hands, name).items()}
-    lead = max(tables.values(), key=lambda table: table.words is not None)
-    tables = {k: t.aligned(lead.words, len(lead.columns), lead.name) for k, t in tables.items()}
+    tables = _take_tables(call, question)
+    lead = next(iter(tables.values()))
+    if call.get("alpha") is not None and not is_number(call["alpha"]):
+        call["alpha"] = alpha_by_word(call["alpha"], lead)
     totals = np.sum([table.matrix.sum(axis=0) for table in tables.values()], axis=0)
     usable = Meeting.of(call.get("population"), lead, totals).columns
     lists = word_lists(list(tables.values()), sizes, usable)
     ask = partial(_asked, question, call, tables)
     results = mapped(ask, list(lists.values()), "Word lists", progress, n_jobs)
-    rows, listed = next(iter(tables.values())).rows, [key[1] for key in tables if len(key) > 1]
-    found = [_answers(question, result, rows, ("others",) in tables) for result in results]
+    listed = [key[1] for key in tables if len(key) > 1]
+    found = [_answers(question, result, lead.rows, ("others",) in tables) for result in results]
     answers = [answer for answer, _ in found]
     if question in (trace, segment, group):
         answers = [_renamed(answer, answers[-1], listed) for answer in answers]
@@ -160,12 +159,32 @@ def stability(
     )
 
 
+def _take_tables(call: dict[str, Any], question: Any) -> dict[tuple[Any, ...], Table]:
+    """Take the counts out of a `call`, keyed by argument and any hand, in one order of words."""
+    tables: dict[tuple[Any, ...], Table] = {}
+    for name in [name for name in _COUNTS if call.get(name) is not None]:
+        if name != "references":
+            tables[name,] = as_table(call.pop(name), name)
+        elif question is verify:
+            tables[name,] = as_table(one_author(call.pop(name)), name)
+        elif not isinstance(call[name], Mapping) or call[name]:
+            tables |= {(name, hand): own for hand, own in as_tables(call.pop(name), name).items()}
+    lead = max(tables.values(), key=lambda table: table.words is not None)
+    return {
+        key: own.aligned(lead.words, len(lead.columns), lead.name) for key, own in tables.items()
+    }
+
+
 def _asked(question: Any, call: dict[str, Any], tables: dict[Any, Table], columns: Ints) -> Any:
-    counts: dict[str, Any] = {}
+    call = dict(call)
     for (name, *hand), table in tables.items():
         frame = shortened(table, columns)
-        counts[name] = {**counts.get(name, {}), hand[0]: frame} if hand else frame
-    return question(**counts, **call)
+        call[name] = {**call.get(name, {}), hand[0]: frame} if hand else frame
+    if isinstance(alpha := call.get("alpha"), pd.Series):
+        call["alpha"] = kept = alpha.iloc[columns].copy()
+        if OTHER in alpha.index:  # The dropped words join it, and so does their prior.
+            kept[OTHER] = alpha.sum() - kept.sum()
+    return question(**call)
 
 
 @log_domain

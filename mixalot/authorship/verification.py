@@ -1,5 +1,6 @@
 """One author and no rival: the evidence for that author, and how unusual the text is."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
@@ -60,7 +61,7 @@ class Verification(Result):
     _sources: str = ""
 
     def log10_bayes_factor(self) -> float:
-        """The factor for this author against another from the population."""
+        """The log10 factor for this author against another from the population."""
         if not self.population:
             raise ValueError(
                 "Vectors have no Bayes factor, since no population says how authors differ in "
@@ -143,7 +144,9 @@ def verify(
     distance: str | None = None,
     progress: bool = True,
 ) -> Verification:
-    r"""Test a text against one author's works, with no rival in view.
+    """Test a text against one author's works, with no rival in view.
+
+    The manual's page :doc:`/verify` shows how the p-value is made.
 
     Parameters
     ----------
@@ -162,17 +165,6 @@ def verify(
     progress : bool
         Whether a long run shows a progress bar.
 
-    Notes
-    -----
-    For the p-value, each of the :math:`W` works is left out in turn.
-    It and the text are measured from the rest, at the length of the shorter, and :math:`d_i` is
-    the difference of their log distances.
-    Their mean :math:`\bar d` has weights :math:`w_i` in proportion to those lengths. With
-    :math:`s^2` the variance between works and :math:`v` that between the passages of one,
-
-    .. math:: p = P\left(s \sqrt{1 + \textstyle\sum w_i^2} \, t_{W - 1} + \sqrt{v} \, N \ge \bar d
-        \right), \qquad z = \bar d / \sqrt{s^2 + v}
-
     Examples
     --------
     >>> works = np.random.default_rng(0).multinomial(500, [0.1] * 10, size=8)
@@ -181,6 +173,7 @@ def verify(
     >>> verify([95] * 5 + [5] * 5, works).pvalue < 0.01
     True
     """
+    references = one_author(references)
     if distance is None:
         distance = "cosine" if (_fractions(references) < 0).any() else "counts"
     if one_of(distance, "distance", DISTANCES):
@@ -207,6 +200,16 @@ def verify(
         _notes=known.note(itself),
         _sources=rest.sources(),
     )
+
+
+def one_author(references: Counts) -> Counts:
+    """Refuse the mapping of hands that other calls take as `references`."""
+    if isinstance(references, Mapping) and pd.DataFrame in map(type, references.values()):
+        raise ValueError(
+            "references must be one author's table, not a mapping of tables. Pick one hand's, or "
+            "join the works of one with pandas.concat(references, names=['work'])."
+        )
+    return references
 
 
 def log_factors(known: References, texts: Ints) -> Floats:

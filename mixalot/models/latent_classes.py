@@ -10,7 +10,7 @@ from gmpy2 import mpq
 
 from mixalot.common.counts import Counts, as_table
 from mixalot.common.results import Result, counted
-from mixalot.core.arrays import Floats, Ints, log_domain
+from mixalot.core.arrays import Floats, log_domain
 from mixalot.core.numerics.special import log_sum_exp, normalised
 from mixalot.core.urn.source import Urn
 from mixalot.core.urn.two_classes import exact_two_class_evidence, log_terms
@@ -41,7 +41,7 @@ class LatentClasses(Result):
 
     @property
     def log10_bayes_factor(self) -> float:
-        """The factor for two classes against independence."""
+        """The log10 factor for two classes against independence."""
         return self.evidence.log10 - self.independence.log10
 
     def exact_bayes_factor(self) -> mpq:
@@ -83,21 +83,15 @@ class LatentClasses(Result):
 
 
 def latent_class(table: Counts) -> LatentClasses:
-    r"""Compute the evidence that a two-way table is a mixture of two independence models.
+    """Compute the evidence that a two-way table is a mixture of two independence models.
+
+    Every prior is uniform. The manual's page :doc:`/latent-class` has the mathematics.
 
     Parameters
     ----------
     table : DataFrame or array
         The counts, with no row or column of totals. Empty rows and columns still count as
         categories.
-
-    Notes
-    -----
-    With the uniform probability measure on each simplex, no multinomial coefficient, and no
-    halving for the exchange of the classes,
-
-    .. math:: Z = \int \prod_{ij} [\sigma \theta_i \phi_j + (1 - \sigma) \rho_i \psi_j]^{U_{ij}}
-        \, d\sigma \, d\theta \, d\phi \, d\rho \, d\psi
 
     Examples
     --------
@@ -117,13 +111,10 @@ def latent_class(table: Counts) -> LatentClasses:
         raise ValueError("table holds no observation. Check the selection that produced it.")
     terms = log_terms(counts)
     mixture = Evidence(float(log_sum_exp(terms)), partial(exact_two_class_evidence, counts))
-    rows, columns = _margin_evidence(counts.sum(axis=1)), _margin_evidence(counts.sum(axis=0))
+    margins = counts.sum(axis=1), counts.sum(axis=0)
+    rows, columns = (urn_evidence(Urn((1,) * len(margin), 1), margin) for margin in margins)
     independence = Evidence(rows.log + columns.log, partial(_exact_product, rows, columns))
     return LatentClasses(mixture, independence, counts.shape, terms)
-
-
-def _margin_evidence(margin: Ints) -> Evidence:
-    return urn_evidence(Urn((1,) * len(margin), 1), margin)
 
 
 def _exact_product(first: Evidence, second: Evidence) -> mpq:

@@ -35,7 +35,7 @@ class SegmentSensitivity(Result):
 
     @property
     def log10_gain(self) -> "pd.Series[float]":
-        """The best split: the largest Bayes factor of several segments against one."""
+        """The best split: the largest log10 Bayes factor of several segments against one."""
         gains = {alpha: result.log10_gain for alpha, result in self._results.items()}
         return pd.Series(gains, name="log10_gain").rename_axis("alpha")
 

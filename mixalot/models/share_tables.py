@@ -19,7 +19,7 @@ from mixalot.models.blending import share_prior
 from mixalot.models.profiles import Profile, check_explained, fitted_urn, matched, pooled_urn
 from mixalot.models.shares import tails
 
-MODELS = ("fixed", "hierarchical")
+PROFILE_KINDS = ("fixed", "hierarchical")
 _COLUMNS = ["mean", "std", "lower", "upper", "log10_gain", "log10_bayes_factor", "log10_evidence"]
 _BATCH_CELLS = 500_000
 
@@ -97,7 +97,7 @@ def leave_one_out(
         A row per work, indexed by ``hand`` and then by work, with the columns of `share_table`.
         The share is always that of the first hand.
     """
-    one_of(model, "model", MODELS)
+    one_of(model, "model", PROFILE_KINDS)
     tables = as_tables(references, "references")
     if len(tables) < 2:
         raise ValueError(f"references has only {quoted(tables)}, and a blend needs two hands.")

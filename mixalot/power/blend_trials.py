@@ -19,7 +19,7 @@ from mixalot.core.numerics.special import log_sum_exp
 from mixalot.core.urn.source import Urn
 from mixalot.models.populations import PopulationLike
 from mixalot.models.profiles import Profile, check_explained
-from mixalot.models.share_tables import MODELS, Scorer, check_spare_work
+from mixalot.models.share_tables import PROFILE_KINDS, Scorer, check_spare_work
 from mixalot.power.ceilings import ceiling
 from mixalot.power.hands import Cast, Hand, Hands, as_planted, stranger
 from mixalot.power.planting import Source, holding, mixture, passage, take_turns
@@ -93,7 +93,10 @@ def blend_power(
     >>> blend_power(hands, share=0.5, tokens=1000, draws=20, rng=0)["power"].item()
     1.0
     """
-    styled, rng = not one_of(model, "model", ("calibrated", *MODELS)), np.random.default_rng(rng)
+    styled, rng = (
+        not one_of(model, "model", ("calibrated", *PROFILE_KINDS)),
+        np.random.default_rng(rng),
+    )
     cast = Cast.of(references, None if text is None else as_table(text, "text"), fewest=1)
     _check_hands(cast.hands, model, population)
     drawn_host = isinstance(cast.hands[0].given, Profile)
@@ -151,12 +154,12 @@ def blend_power(
 def _check_hands(hands: list[Hand], model: str, population: PopulationLike) -> None:
     if len(hands) > 2:
         raise ValueError(f"references has {len(hands)} hands. Pass two: the host, then the guest.")
-    if model in MODELS and (population is not None or len(hands) < 2):
+    if model in PROFILE_KINDS and (population is not None or len(hands) < 2):
         raise ValueError(
             f"model={model!r} needs two hands, and has no use for a population. Leave model out."
         )
     if (
-        model not in MODELS
+        model not in PROFILE_KINDS
         and isinstance(hands[0].given, Profile)
         and not hands[0].given.rates.size
     ):

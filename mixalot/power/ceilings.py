@@ -12,7 +12,7 @@ from mixalot.common.counts import quoted
 from mixalot.common.results import Result, counted
 from mixalot.common.works import Works
 from mixalot.models.blending import share_prior
-from mixalot.models.share_tables import MODELS, FittedHand, Scorer, check_spare_work
+from mixalot.models.share_tables import PROFILE_KINDS, FittedHand, Scorer, check_spare_work
 from mixalot.power.hands import Cast, Hands
 
 if TYPE_CHECKING:
@@ -96,7 +96,7 @@ def ceiling(
     >>> round(c.log10_gain, 2), c.pvalue(5)
     (0.75, 0.25)
     """
-    one_of(model, "model", MODELS)
+    one_of(model, "model", PROFILE_KINDS)
     hands = Cast.of(references).hands
     host = hands[0]
     if not isinstance(host.given, Works):

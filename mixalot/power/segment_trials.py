@@ -51,7 +51,8 @@ def segment_power(
     references : mapping, optional
         Hands that take turns to begin and to finish. Counts give runs of whole rows: those of a
         hand are one work in reading order, unless they have a ``work`` level. A `Profile` gives
-        draws. With fewer than two hands, each text has new authors from the population.
+        draws. With fewer than two hands, each text has new authors from the population. The
+        default model takes a profile with no rates for one of those.
     after : label or list of labels, optional
         The unit that the cut follows; by default the one that best halves the tokens.
     contrast : float or list of float
@@ -62,7 +63,7 @@ def segment_power(
         As for `segment`.
     threshold : float, optional
         The ``log10_gain`` of `segment` that a detection must exceed. Without it, the default model
-        must give ten to one against a single segment, and the independent model must gain 2.
+        must give ten to one against a single segment, and the independent model must pass 2.
     population, false_alarms, draws, confidence, rng, progress, n_jobs
         As for `blend_power`.
 

@@ -9,7 +9,7 @@ import pandas as pd
 
 from mixalot.authorship.left_out import Author, pooled
 from mixalot.authorship.references import References
-from mixalot.authorship.verification import log_factors
+from mixalot.authorship.verification import log_factors, one_author
 from mixalot.common.arguments import Seed, probability, rational, whole_number
 from mixalot.common.counts import Counts, Table
 from mixalot.common.results import LN10
@@ -49,7 +49,8 @@ def verify_power(
     references : DataFrame or array
         The counts of the author's works, as for `verify`.
     outsiders : DataFrame, array or Profile, optional
-        Works by others, to take passages from. By default each has a new author of the population.
+        Works by others, to take passages from. By default, or for a profile with no rates, each
+        passage has a new author of the population.
     tokens : int or list of int
         The length of the passages.
     level : float, optional
@@ -77,9 +78,10 @@ def verify_power(
         bound = float(rational(threshold, "threshold"))
     else:
         raise ValueError("level is for the p-value, and threshold for the Bayes factor. Pass one.")
-    given = {"references": references} | ({} if outsiders is None else {"outsiders": outsiders})
     if isinstance(references, Profile):
         raise TypeError("verify learns from works, so references must be counts, not a profile.")
+    given: dict[str, Counts | Profile] = {"references": one_author(references)}
+    given |= {} if outsiders is None else {"outsiders": outsiders}
     cast, style = Cast.of(given, fewest=1, label="{}").meet(population)
     tables = [hand.given for hand in cast.hands if isinstance(hand.given, Works)]
     own, fewest = distinct(tables[0]), 2 if threshold is None else 1

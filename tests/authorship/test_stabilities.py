@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -77,6 +79,23 @@ def test_dropped_words_join_the_rest_and_places_are_kept():
         ]
 
 
+@pytest.mark.parametrize("question", [mx.segment, mx.group])
+@pytest.mark.parametrize("form", [list, lambda alpha: alpha[::-1], dict])
+def test_an_alpha_for_each_word_is_cut_down_with_the_words(question, form):
+    alpha, options = pd.Series(np.arange(1, 41) / 10, UNITS.columns), {"model": "independent"}
+    found = mx.stability(question, UNITS, alpha=form(alpha), sizes=[5, 40], **options)
+    top = UNITS.sum().nlargest(5).index
+    by_hand = question(UNITS[top], alpha=alpha[top], **options)
+    assert found.results[5].evidence.exact() == by_hand.evidence.exact()
+
+
+def test_the_alpha_of_dropped_words_joins_the_rest():
+    units = pd.DataFrame([[9, 7, 1, 4], [6, 9, 2, 3]], columns=["a", "b", "c", "(other)"])
+    found = mx.stability(mx.segment, units, alpha=[1, 2, 3, 4], model="independent", sizes=[2, 3])
+    by_hand = mx.segment([[9, 7, 5], [6, 9, 5]], alpha=[1, 2, 7], model="independent")
+    assert found.results[2].evidence.exact() == by_hand.evidence.exact()
+
+
 def test_numbered_names_are_matched_and_real_ones_are_not():
     def renamed(answers, listed):
         return "".join(_renamed(pd.Series(list(answers)), pd.Series(list("1122AB")), listed))
@@ -102,3 +121,8 @@ def test_bad_input():
             mx.stability(mx.segment, UNITS, sizes=sizes)
     with pytest.raises(TypeError, match="alpha"):
         mx.stability(mx.attribute, TEXT, HANDS, alpha=1)
+    with pytest.raises(TypeError, match="must map each hand"):
+        mx.stability(mx.attribute, TEXT, {})
+    for call in mx.verify, partial(mx.stability, mx.verify):
+        with pytest.raises(ValueError, match="one author's table"):
+            call(TEXT, HANDS)
