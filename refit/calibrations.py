@@ -30,15 +30,16 @@ QUESTIONS = {
         | {"stranger": 0, "stranger_spread": -0.7},
     ),
     trials.sequences: (
-        64,
+        108,
         {"drift": 0, "drift_spread": -0.7, "contrast": 0, "contrast_spread": -0.7}
-        | {"step": 0.5, "step_spread": -0.7},
+        | {"step": -1.5, "step_spread": -0.7, "step_fade": 0.6, "step_growth": 0.5},
     ),
+    trials.seams: (40, {"cut_trust": 0}),
 }
 # Each value of these needs its cases scored afresh.
 SEARCHED = {
     trials.pairs: {"text_spread": (-2.5, -1.7)},
-    trials.sequences: {"unit_dependence": (-6, -5)},
+    trials.sequences: {"unit_dependence": (-7, -6.5, -6, -5.5, -5)},
 }
 PULL = 0.004
 # Planted splices are all of one kind, so they understate how much real contrasts vary.
@@ -66,7 +67,8 @@ def best(question, known, sets):
     calls, usual = QUESTIONS[question]
     rng, start = np.random.default_rng(0), np.array([*usual.values()], dtype=float)
     # Many offices draft a president's message, so it is no text by one hand.
-    sets = [s for s in sets if question is not trials.sequences or s[0] != "presidents-messages"]
+    if question in (trials.sequences, trials.seams):
+        sets = [each for each in sets if each[0] != "presidents-messages"]
     pulls = np.array([PULL * (SPREAD_PULL if key == "contrast_spread" else 1) for key in usual])
     losses = []
     for _, by_author, population in sets:
@@ -99,7 +101,10 @@ def refit(names=("SUITED", "GENERIC"), questions=tuple(QUESTIONS)):
         for question in questions:
             known, grid = getattr(constants, name), SEARCHED.get(question, {})
             settings = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
-            tried = [best(question, known._replace(**each), sets) for each in settings]
+            tried = []
+            for each in settings:
+                adopt(name, known._replace(**each))  # The generic style reads it from there.
+                tried.append(best(question, known._replace(**each), sets))
             adopt(name, min(tried)[1])
             print(name, question.__name__, [round(float(cost), 3) for cost, _ in tried], flush=True)
         print(getattr(constants, name), flush=True)

@@ -10,15 +10,19 @@ import numpy as np
 
 from mixalot.core.numerics.special import log_sum_exp
 from mixalot.core.style.candidates import Candidates
+from mixalot.core.style.chain_search import likely_chains
 from mixalot.core.style.cuts import CutScores, number_prior, proposals
 from mixalot.core.style.groups import kin_partitions
 from mixalot.core.style.held_out import Trials, cost
 from mixalot.core.style.kinship import Sums
 from mixalot.core.style.learning import centred, kinship_of, learnt, sequence_of
+from mixalot.core.style.turns import sampled, turns
+from mixalot.core.sums.chains import TurnPrior
 from mixalot.core.sums.changepoints import Changepoints
 from mixalot.core.sums.partition_priors import PartitionPrior
 
 LISTS, SHARES = (70, 150, 300, 1000), (np.arange(20) + 0.5) / 20
+MOST_SEGMENTS = 6
 
 
 def met(population, totals, rng, alone=False):
@@ -159,8 +163,8 @@ def candidates(by_author, population, rng, calls):
     return loss
 
 
-def planted(by_author, turns, rng):
-    """Units of one work, or of works by two authors in so many `turns`."""
+def planted(by_author, blocks, rng):
+    """Units of one work, or of works by two authors in so many `blocks`."""
     while True:
         units, size = rng.choice([10, 14, 20, 28, 56]), rng.choice([1, 2, 4, 8])
         first, second = (by_author[i] for i in rng.choice(len(by_author), 2, replace=False))
@@ -168,46 +172,93 @@ def planted(by_author, turns, rng):
         # Most texts in question are longer than these works, so the longer shapes are favoured.
         if min(map(len, works)) >= units * size and rng.random() < units * size / 60:
             break
-    hands = np.arange(units) * turns // units % 2
-    if turns == 2:
+    hands = np.arange(units) * blocks // units % 2
+    if blocks == 2:
         hands = 1 * (np.arange(units) >= rng.integers(units // 5, units - units // 5 + 1))
     rows = np.empty((units, works[0].shape[1]))
     for hand, work in enumerate(works):
         own = run(work, (hands == hand).sum() * size, rng)
         rows[hands == hand] = own.reshape(-1, size, own.shape[1]).sum(axis=1)
-    return rows
+    return rows, hands
+
+
+def alternation(by_author, joint, rng):
+    """Units of one work or of two in turn: even ones, or uneven ones like a play's scenes."""
+    while True:
+        if rng.random() < 0.5:
+            sizes, rate = np.ones(rng.choice([24, 40]), int), 0.1
+        else:
+            sizes, rate = rng.choice([1, 1, 2, 2, 3, 5], rng.choice([10, 18, 26])), 0.3
+        hands = joint * np.cumsum(rng.random(len(sizes)) < rate) % 2
+        first, second = (by_author[i] for i in rng.choice(len(by_author), 2, replace=False))
+        works = [own[rng.integers(len(own))] for own in (first, second)]
+        if min(map(len, works)) >= sizes.sum() and (not joint or 0.2 < hands.mean() < 0.8):
+            break
+    rows = np.empty((sizes.sum(), works[0].shape[1]))
+    for hand, work in enumerate(works):
+        own = hands.repeat(sizes) == hand
+        rows[own] = run(work, own.sum(), rng)
+    return np.add.reduceat(rows, sizes.cumsum() - sizes), hands
+
+
+def _placed(rows, hands, population, rng):
+    columns, prior = met(population, rows.sum(axis=0), rng, alone=True)
+    kept = rows[:, columns].any(axis=1)
+    return sequence_of(prior, rows[kept][:, columns]), hands[kept]
+
+
+def _cuts(found):
+    """The claims that `segment` weighs, with their log weights as hands and as steps."""
+    scores = CutScores(found, np.ones(len(found.y), dtype=bool))
+    drawn = proposals(scores, Changepoints(scores, scores.counted, MOST_SEGMENTS))
+    prior = np.log(number_prior(len(drawn)))
+    weights = [logs + own for (_, logs), own in zip(drawn, prior, strict=True)]
+    return np.vstack([claims for claims, _ in drawn]), np.hstack(weights)
+
+
+def _turns(found, hands):
+    """The same for `trace`, and the cost in bits of what it says of each unit's hand."""
+    prior, levels, unit_cost = TurnPrior(0, 2), found.fresh(2), 0
+    claims, logs, _ = sampled(likely_chains(found, levels, prior), prior)
+    if hands.any():
+        said = turns(found, levels, prior, given=True).writers[np.arange(len(hands)), hands]
+        unit_cost = min(-np.log2(right + 0.001).mean() for right in (said, 1 - said))
+    return claims, np.tile(logs + prior.log_probability(claims), (2, 1)), unit_cost
+
+
+def seams(by_author, population, rng, calls):
+    """Splices, with the log score of the place of their cut."""
+    cases = []
+    for _ in range(calls):
+        found, hands = _placed(*planted(by_author, 2, rng), population, rng)
+        scores, n = CutScores(found, np.ones(len(hands), dtype=bool)), len(hands)
+        logs = scores.total(np.array([[0, cut, n] for cut in range(1, n)]))
+        logs /= np.exp(found.style.calibration.cut_trust)
+        cases.append(logs - logs[np.sum(hands == 0) - 1])
+    return lambda known: np.mean([log_sum_exp(np.exp(known.cut_trust) * logs) for logs in cases])
 
 
 def sequences(by_author, population, rng, calls):
-    """Solo texts, splices, and hands that return."""
-    cases, tables = [], {}
+    """For `segment`, solo texts, splices and hands that return. For `trace`, turns or none."""
+    cases, unit_costs = [], []
     for call in range(calls):
-        turns = (1, 2, 1, 2, 1, 3, 1, 4)[call % 8]
-        rows = planted(by_author, turns, rng)
-        columns, prior = met(population, rows.sum(axis=0), rng, alone=True)
-        rows = rows[:, columns][rows[:, columns].any(axis=1)]
-        scores = CutScores(sequence_of(prior, rows), np.ones(len(rows), dtype=bool))
-        cases.append(
-            (scores.sequence, proposals(scores, Changepoints(scores, scores.counted, 4)), turns > 1)
-        )
-
-    def scored(found, drawn, known):
-        """Each claim's likelihood by drift and contrast, with its weight, and its lengths."""
-        prior = np.log(number_prior(len(drawn)))
-        tables, lengths, logs = [], [], []
-        for g, (claims, weights) in enumerate(drawn, 1):
-            tables.append(found.table(claims, found.fresh(g), known))
-            logs.append(weights + prior[g - 1])
-            lengths.append(found.lengths(claims, g))
-        return np.concatenate(tables), np.concatenate(lengths), np.hstack(logs)
+        traced, joint = call % 3 == 2, call % 2
+        if traced:
+            rows, hands = alternation(by_author, joint, rng)
+        else:
+            rows, hands = planted(by_author, rng.choice([2, 2, 2, 3, 4]) if joint else 1, rng)
+        found, hands = _placed(rows, hands, population, rng)
+        claims, logs, *unit_cost = _turns(found, hands) if traced else _cuts(found)
+        unit_costs += unit_cost * joint
+        most, several = claims.max() + 1, np.ptp(claims, axis=1) > 0
+        table = found.table(claims, found.fresh(most))
+        cases.append((found, table, found.lengths(claims, most), logs, several))
 
     def loss(known):
-        if (key := known.unit_dependence) not in tables:
-            tables[key] = [scored(found, drawn, known) for found, drawn, _ in cases]
         odds = []
-        for (found, _, _), (table, lengths, logs) in zip(cases, tables[key], strict=True):
+        for found, table, lengths, logs, several in cases:
             hands, steps = found.integrated(table, lengths, known) + logs
-            odds.append(log_sum_exp(hands[1:]) - log_sum_exp(steps) + np.log(2))
-        return cost(np.array(odds), np.array([divided for _, _, divided in cases]))
+            odds.append(log_sum_exp(hands[several]) - log_sum_exp(steps) + np.log(2))
+        return cost(np.array(odds), np.arange(calls) % 2 == 1) + np.mean(unit_costs) / 3
 
     return loss

@@ -16,7 +16,8 @@ from mixalot.core.arrays import Bools, Ints, log_domain
 from mixalot.core.limits import check_memory
 from mixalot.core.style.candidates import Authors
 from mixalot.core.style.learning import learnt, sequence_of
-from mixalot.core.style.sequences import Levels, Sequence
+from mixalot.core.style.sequences import Sequence
+from mixalot.core.style.spectra import Levels
 from mixalot.core.style.turns import turns
 from mixalot.core.sums.chains import TurnPrior
 from mixalot.models.populations import Meeting, PopulationLike
@@ -118,15 +119,15 @@ def _apart_from(known: References, rows: Ints) -> References:
 
 def _with_references(known: References, rows: Ints, unknown: int) -> tuple[Sequence, Levels]:
     """Place the units, and the levels that the references expect of each hand."""
-    found = Sequence.of(learnt(known.style, [rows]), rows.astype(float))
+    found = Sequence.of(learnt(known.style, [rows]), rows.astype(float), len(known.hands) > 1)
     authors = Authors.of(found.style, found.unit, known.totals, known.hand)
-    style, mean = found.style, found.classes.mean
-    work, author = mean(style.work / found.unit), mean(style.author / found.unit)
+    style, mean = found.style, found.mean
+    work, author = mean(style.work), mean(style.author)
     # A collaborator shares the genre and period of the listed hands, and may be much like them.
-    doubts = mean(authors.variances)
-    stranger = author + (author + doubts.mean(axis=0)) / len(known.hands)
+    doubts = mean(authors.variances * found.unit)
+    stranger = author + (author + doubts.mean()) / len(known.hands)
     means = np.vstack([authors.means, *[authors.means.mean(axis=0)] * unknown])
-    variances = np.vstack([doubts, *[stranger] * unknown]) + work
+    variances = np.append(doubts, [stranger] * unknown) + work
     candidates = known.candidates(rows.sum())
     listed, other = candidates.alone(candidates.read(rows.sum(axis=0), most_pairs=0))
     offset = work + found.drift_over(found.tokens.sum())

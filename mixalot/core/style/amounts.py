@@ -47,9 +47,12 @@ def log_likelihood(
     scale = np.maximum(squares / freedom, least)
     log_scale = np.log(scale)
     fit = -power / 2 * (log_det + squares / scale + freedom * log_scale)
-    return np.asarray(
-        fit - 1.5 * np.log1p(log_scale**2 / (2 * doubt(known.scale_spread, power * freedom)))
-    )
+    return np.asarray(fit + log_scale_prior(log_scale, power * freedom, known))
+
+
+def log_scale_prior(log_scale: Floats, freedom: Any, known: Calibration) -> Floats:
+    """The log prior of a `log_scale` that is measured with so much `freedom`, less a constant."""
+    return np.asarray(-1.5 * np.log1p(log_scale**2 / (2 * doubt(known.scale_spread, freedom))))
 
 
 def doubt(log_spread: float, freedom: Any) -> Floats:

@@ -34,7 +34,7 @@ class Laws(NamedTuple):
 class Calibration(NamedTuple):
     """The priors on the amount of each term, and how far the words depend on each other.
 
-    Every field but one is a logarithm. An amount has a centre, and a spread about it.
+    Every field but the powers is a logarithm. An amount has a centre, and a spread about it.
     """
 
     # Whole texts against each other. A population measures these three on its own authors.
@@ -58,12 +58,15 @@ class Calibration(NamedTuple):
     stranger_spread: float
     # Units in reading order.
     unit_dependence: float
+    cut_trust: float  # The power on the scores that place a cut.
     drift: float
     drift_spread: float
     contrast: float
     contrast_spread: float
-    step: float  # A sudden drift within one hand, as a contrast. It fades as drift does.
+    step: float  # A sudden drift within one hand, as a contrast.
     step_spread: float
+    step_fade: float  # The power of the passages' length by which it falls,
+    step_growth: float  # and that of the amount of drift by which it grows.
     # What references show of their own works' misfit, and how many of them were tried.
     misfit: float = 0.0
     tried: float = 0

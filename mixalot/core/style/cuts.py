@@ -64,7 +64,7 @@ class CutScores:
         gains = (first - second) ** 2 * (1 / same - 1 / apart) - style.freedom * np.log(
             apart / same
         )
-        gains *= found.power() / 2
+        gains *= found.power / 2
         return float(gains.sum()), gains.sum() - gains
 
     def _scores(self, squares: Floats, weights: Floats) -> Floats:
@@ -75,13 +75,14 @@ class CutScores:
     def _axes(self) -> tuple[Floats, float, float]:
         """Each axis's weight in the squares, the variance of a level, and the axes' total."""
         found, style = self.sequence, self.sequence.style
-        contrast = style.author + style.work
-        # A cut is placed by the few units on either side of it.
+        # A cut is placed by the few units on either side of it, and a change of subject helps.
         noise = style.noise(4 * found.tokens.mean())
-        telling = contrast / (contrast + noise) * found.unit / noise
+        telling = style.author / (style.author + noise) * found.unit / noise
         weights = telling * (telling @ style.freedom) / (telling**2 @ style.freedom)
-        level = np.average(contrast / found.unit, weights=weights * style.freedom)
-        weights *= found.power() / 2
+        level = np.average(
+            (style.author + style.work) / found.unit, weights=weights * style.freedom
+        )
+        weights *= np.exp(style.calibration.cut_trust) * found.power / 2
         return weights, float(level), float(weights @ style.freedom)
 
     @cached_property
@@ -121,7 +122,10 @@ def proposals(scores: CutScores, sums: Changepoints) -> list[tuple[Ints, Floats]
         spare = np.diff(inner, prepend=0, append=n) - shortest
         even = np.log((spare + 1) * (spare + 2) / 2).sum(axis=1)
         even += math.log(ways) - math.log(math.comb(gaps + 2 * g, 3 * g - 1))
-        found.append((claims, np.array([even + logs, logs]) - log_sum_exp(logs)))
+        weights = np.array([even + logs, logs]) - log_sum_exp(logs)
+        if g > 2:  # As often as not, two hands take turns.
+            claims, weights = np.vstack([claims, claims % 2]), np.tile(weights, 2) - math.log(2)
+        found.append((claims, weights))
     return found
 
 

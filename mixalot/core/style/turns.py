@@ -13,7 +13,8 @@ import numpy as np
 from mixalot.core.arrays import Bools, Floats, Ints, log_domain
 from mixalot.core.numerics.special import log_sum_exp, normalised
 from mixalot.core.style.chain_search import likely_chains
-from mixalot.core.style.sequences import Levels, Sequence
+from mixalot.core.style.sequences import Sequence
+from mixalot.core.style.spectra import Levels
 from mixalot.core.sums.chains import Chains, TurnPrior
 
 MOST_SUMMED = 1024
@@ -45,7 +46,7 @@ def turns(found: Sequence, levels: Levels, prior: TurnPrior, given: bool) -> Tur
     elif chains is None:
         claims, logs = np.array(list(product(range(hands), repeat=units))), np.zeros(1)
     else:
-        claims, logs, sources = _sampled(chains, prior)
+        claims, logs, sources = sampled(chains, prior)
     logs, steps = _log_joint(found, levels, prior, claims, logs + prior.log_probability(claims))
     present = (claims[:, :, None] == np.arange(hands)).any(axis=1)
     numbers = np.arange(1, hands + 1)[:, None] == present.sum(axis=1)
@@ -119,7 +120,7 @@ def _log_joint(
     return hands, solo * (stepped - math.log(2))
 
 
-def _sampled(chains: Chains, prior: TurnPrior) -> tuple[Ints, Floats, Floats]:
+def sampled(chains: Chains, prior: TurnPrior) -> tuple[Ints, Floats, Floats]:
     """Every solo claim and a sample of the others, their log weights, and their chains."""
     units, number, hands = chains.logs.shape
     drawn = chains.draw(np.repeat(np.arange(number), _DRAWS_A_CHAIN), np.random.default_rng(0))
@@ -128,11 +129,11 @@ def _sampled(chains: Chains, prior: TurnPrior) -> tuple[Ints, Floats, Floats]:
     orders = permutations(range(prior.listed, hands)) if prior.unknown <= _MOST_PERMUTED else []
     labels = [np.r_[: prior.listed, order].astype(int) for order in orders] or [np.arange(hands)]
     by_chain = log_sum_exp(np.array([chains.log_probability(z[drawn]) for z in labels]), axis=0)
-    sampled = log_sum_exp(by_chain) + math.log(_DRAWS_A_CHAIN) - math.lgamma(prior.unknown + 1)
+    chances = log_sum_exp(by_chain) + math.log(_DRAWS_A_CHAIN) - math.lgamma(prior.unknown + 1)
     solo = np.repeat(np.arange(hands)[:, None], units, axis=1)
     return (
         np.vstack([solo, drawn]),
-        np.r_[[0] * hands, np.log(repeats) - sampled],
+        np.r_[[0] * hands, np.log(repeats) - chances],
         normalised(by_chain),
     )
 

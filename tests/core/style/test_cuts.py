@@ -50,7 +50,11 @@ def test_the_sampled_evidence_is_near_the_sum_over_every_placement(lengths, cont
     found, means = scores.sequence, []
     for g in range(1, MOST + 1):
         claims = placements(g, min_length)
-        means.append(logsumexp(found.log_evidence(claims, found.fresh(g)) + priors(claims), axis=1))
+        # Each segment has a hand of its own, or two hands take turns.
+        logs = [
+            found.log_evidence(z, found.fresh(g)) + priors(claims) for z in (claims, claims % 2)
+        ]
+        means.append(logsumexp(logs, axis=(0, 2), b=0.5))
     (hands, steps), prior = np.transpose(means), number_prior(MOST)
     expected = softmax(np.r_[logsumexp(steps, b=prior), hands[1:]] + np.log(prior))
     sampled = softmax(log_evidence_by_number(scores, sums) + np.log(prior))
@@ -60,7 +64,8 @@ def test_the_sampled_evidence_is_near_the_sum_over_every_placement(lengths, cont
 @pytest.mark.parametrize("min_length", [1, 3])
 def test_every_proposal_is_a_placement_and_their_weights_average(min_length):
     for g, (claims, logs) in enumerate(proposals(*set_up([0] * UNITS, 0, 0, min_length)), 1):
-        assert set(map(tuple, claims)) <= set(map(tuple, placements(g, min_length)))
+        segments = (np.diff(claims, prepend=0) != 0).cumsum(axis=1)
+        assert set(map(tuple, segments)) <= set(map(tuple, placements(g, min_length)))
         assert np.exp(logs[1]).sum() == pytest.approx(1)
 
 

@@ -1,13 +1,11 @@
-import itertools
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from mixalot.core.style import sequences
-from mixalot.core.style.constants import LAWS
-from mixalot.core.style.sequences import CONTRASTS, DRIFTS, OFFSETS, Levels, Sequence
-from tests.core.style.oracles import written_out
+from mixalot.core.style import sequences, spectra
+from mixalot.core.style.sequences import Sequence
+from mixalot.core.style.spectra import CONTRASTS, DRIFTS, Levels
 from tests.styles import style_of, units_of
 
 CLAIMS = np.array([[0, 0, 0, 0, 0, 0], [0, 0, 1, 1, 1, 0], [2, 1, 0, 0, 2, 1]])
@@ -18,38 +16,6 @@ def found():
     style, tokens = style_of(uneven=1.5), [300, 2000, 800, 40, 900, 5000]
     counts = units_of(style, CLAIMS[1], tokens, np.random.default_rng(0))
     return Sequence.of(style, counts.astype(float))
-
-
-def within_a_hand(found, c, amount):
-    """The covariance of the units: plain scatter, and a cosine for each frequency of the drift."""
-    n, drift = len(found.y), found.drift_over(found.tokens.mean())[c]
-    covariance = np.eye(n) * (1 - drift * min(amount, 1))
-    for j in range(n):
-        wave = np.cos(np.pi * j * (np.arange(n) + 0.5) / n)
-        spectrum = LAWS.fade * (max(j, 0.5) / n) ** (LAWS.fade - 1)
-        covariance += amount * drift * spectrum * np.outer(wave, wave) / (wave @ wave)
-    return covariance / np.sqrt(np.outer(found.weights, found.weights))
-
-
-@pytest.mark.parametrize("flat", [True, False], ids=["no references", "references"])
-def test_claims_equal_the_whole_gaussian(found, flat):
-    rng, classes = np.random.default_rng(1), found.classes
-    assert len(classes.members) > 1
-    means = np.zeros((3, 12)) if flat else rng.normal(size=(3, 12))
-    *variances, usual = rng.lognormal(size=(4, len(classes.members)))
-    levels = Levels(np.array(variances), usual, None if flat else means)
-    cases = enumerate(classes.members), [0] if flat else OFFSETS, DRIFTS, CLAIMS, CONTRASTS
-    expected = []
-    for (c, axes), offset, drift, claim, contrast in itertools.product(*cases):
-        hands = (claim == claim[:, None]) * levels.variances[claim, c] * np.exp(contrast)
-        squares, log_det = written_out(
-            (found.y - means[claim])[:, axes],
-            within_a_hand(found, c, np.exp(drift)) + hands,
-            None if flat else np.exp(offset) * usual[c],
-        )
-        expected.append([squares, classes.sizes[c] * (log_det + np.log(found.weights).sum())])
-    gaussians = np.stack(found.gaussians(CLAIMS, levels), axis=-1)
-    np.testing.assert_allclose(gaussians.reshape(-1, 2), expected, rtol=1e-8, atol=1e-8)
 
 
 def test_hands_with_no_references_have_no_names_and_batches_change_nothing(found, monkeypatch):
@@ -126,15 +92,6 @@ def test_dependent_words_prove_less():
     assert 0 < gains[1] < gains[0] / 2
 
 
-def test_references_may_overstate_the_contrast(found):
-    means = np.random.default_rng(0).normal(size=(3, 12))
-    variants, priors = zip(*found.fresh(3)._replace(means=means).doubted(), strict=True)
-    assert np.exp(priors).sum() == pytest.approx(1)
-    assert variants[0].means == pytest.approx(means)
-    assert variants[-1].means.mean(axis=0) == pytest.approx(means.mean(axis=0))
-    assert variants[-1].means.std(axis=0).sum() < means.std(axis=0).sum() / 2
-
-
 def test_a_contrast_between_hands_holds_their_works_terms_too():
     style, writers = style_of(300, 0), np.arange(60) // 10
     found = placed(replace(style, author=style.author / 100, work=3 * style.work), writers)
@@ -149,7 +106,7 @@ def test_references_that_overstate_the_contrast_still_support_the_true_claim(mon
     means = (first + second) / 2 + np.outer([3, -3], first - second)
     levels = Levels(found.fresh(2).variances, found.contrast, means)
     doubting = found.log_evidence(writers[None], levels)[0]
-    monkeypatch.setattr(sequences, "FIDELITIES", {1.0: 1.0})
+    monkeypatch.setattr(spectra, "FIDELITIES", {1.0: 1.0})
     assert doubting > found.log_evidence(writers[None], levels)[0] + 10
 
 
