@@ -8,8 +8,8 @@ from pathlib import Path
 import joblib
 import pandas as pd
 
-from builders.editions import Edition
-from builders.known_authors import read_works
+from mixalot.datasets.builders.editions import Edition
+from mixalot.datasets.builders.known_authors import read_works
 
 ROOT = Path(__file__).parent.parent
 FIGURES = ROOT / "docs" / "figures"

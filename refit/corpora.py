@@ -6,7 +6,7 @@ import pandas as pd
 
 import mixalot as mx
 from benchmarks.harness import require_corpora, stored
-from builders.known_authors import read_known_authors
+from mixalot.datasets.builders.known_authors import read_known_authors
 
 # The constants see only these. The scoreboard measures them on the others.
 TRAINING = (

@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 import mixalot as mx
-from builders.known_authors import CORPORA
+from mixalot.datasets.builders.known_authors import CORPORA
 from mixalot.models.populations import SHIPPED
 from refit.corpora import counted
 

@@ -1,6 +1,7 @@
 """Texts of known make-up, for the tests of other calls."""
 
 import numpy as np
+import pandas as pd
 
 from mixalot.common.counts import as_tables
 from mixalot.common.works import Works
@@ -18,8 +19,15 @@ def held_out(references, draws, rng):
         picks = list(zip(hands.items(), chosen, strict=True))
         yield (
             [works[i] for (_, works), i in picks],
-            {hand: works.without(i) for (hand, works), i in picks},
+            {hand: without(works, i) for (hand, works), i in picks},
         )
+
+
+def without(works, position):
+    """The references with every row of one work left out."""
+    table = works.table
+    kept = table.works()[0] != position
+    return pd.DataFrame(table.values[kept], index=table.rows[kept], columns=table.columns)
 
 
 def switching_hands(units, hands, rate, rng):

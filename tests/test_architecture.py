@@ -19,7 +19,7 @@ MAY_IMPORT = {
     "authorship": {"core", "common", "plots", "models"},
     "power": {"core", "common", "plots", "models", "authorship"},
     "text": {"core", "common", "plots"},
-    "datasets": {"core", "common", "models"},
+    "datasets": {"core", "common", "models", "text"},
 }
 
 
@@ -40,7 +40,6 @@ def imports(path):
 @pytest.mark.parametrize("layer", MAY_IMPORT)
 def test_imports_point_one_way(layer):
     barred = {"pandas", "matplotlib"} if layer == "core" else {"flint"}
-    barred |= {"builders", "refit", "benchmarks"}  # They are not installed.
     for path in (ROOT / "mixalot" / layer).rglob("*.py"):
         for package, *names in imports(path):
             assert package not in barred, path

@@ -9,8 +9,8 @@ import pandas as pd
 
 import mixalot as mx
 from benchmarks.harness import novels, require_corpora, stored
-from builders import known_authors
-from builders.federalist import read_papers
+from mixalot.datasets.builders import known_authors
+from mixalot.datasets.builders.federalist import read_papers
 
 SEALED = ("portuguese-novels", "russian-drama")
 OPEN = ("british-fiction", *(name for name in known_authors.CORPORA if name not in SEALED))

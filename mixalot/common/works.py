@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
-import pandas as pd
 
 from mixalot.common.cautions import warn
 from mixalot.common.counts import Labels, Table, quoted
@@ -59,12 +58,6 @@ class Works(Sequence[Ints]):
         """Keep the marked works."""
         rows, table = kept[self._numbering[0]], self.table
         return type(self)(replace(table, matrix=table.values[rows], rows=table.rows[rows]))
-
-    def without(self, work: int | None) -> pd.DataFrame:
-        """The references with every row of the work at position `work`, if any, left out."""
-        kept = self._numbering[0] != work
-        table = self.table
-        return pd.DataFrame(table.values[kept], index=table.rows[kept], columns=table.columns)
 
 
 def one_work(text: Table) -> Ints:

@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 import mixalot as mx
-from builders.early_english import WORDS, respelt
-from builders.plays import catalogue
+from mixalot.datasets.builders.early_english import WORDS, respelt
+from mixalot.datasets.builders.plays import catalogue
 from mixalot.datasets.dramas import EDITIONS
 
 CANON = ["Shakespeare", "disputed"]

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from builders.saving import save_table
+from mixalot.datasets.builders.saving import save_table
 from mixalot.datasets.storage import load_table
 
 

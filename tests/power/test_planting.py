@@ -14,7 +14,7 @@ from mixalot.common.works import Works
 from mixalot.core.style.terms import Style
 from mixalot.core.urn.source import Urn
 from mixalot.power import planting
-from tests.planted import held_out, switching_hands
+from tests.planted import held_out, switching_hands, without
 
 ONLY_FIRST, ONLY_SECOND = np.array([[500, 0]]), np.array([[0, 500]])
 
@@ -98,7 +98,7 @@ def test_a_work_is_left_out_with_all_its_rows(references):
     works = Works(as_table(references, "references"))
     assert works.names.tolist() == ["b", "a", "c"]
     assert [work.tolist() for work in works] == [[[1, 0], [4, 1]], [[2, 0]], [[8, 0]]]
-    pd.testing.assert_frame_equal(works.without(0), references.iloc[[1, 3]])
+    pd.testing.assert_frame_equal(without(works, 0), references.iloc[[1, 3]])
 
 
 def test_held_out_works_take_turns_and_are_absent_from_the_references(references, rng):

@@ -29,6 +29,8 @@ def totals_of(works: list[Rows]) -> Floats:
 
 def passages(rows: Rows, number: int) -> Floats:
     """Join consecutive `rows` into at most `number` passages of about one length."""
+    if len(rows) == 1:
+        return rows.astype(float)
     sizes = rows.sum(axis=1)
     passage = ((sizes.cumsum() - sizes / 2) / sizes.sum() * number).astype(np.int64)
     return np.add.reduceat(rows, np.flatnonzero(np.diff(passage, prepend=-1)), dtype=float)

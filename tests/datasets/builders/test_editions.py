@@ -3,7 +3,7 @@ import tarfile
 
 import pytest
 
-from builders.editions import Edition
+from mixalot.datasets.builders.editions import Edition
 
 
 def test_a_changed_file_is_refused(tmp_path):

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import mixalot as mx
-from builders import builder_names, run_builder
+from mixalot.datasets.builders import builder_names, run_builder
 from mixalot.datasets.storage import TABLES, load_table
 
 SHIPPED = sorted(TABLES.glob("*.npz"))

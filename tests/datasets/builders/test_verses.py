@@ -1,6 +1,6 @@
 import pandas as pd
 
-from builders.verses import block_spans, witness_tables
+from mixalot.datasets.builders.verses import block_spans, witness_tables
 
 
 def test_words_become_tables_in_the_order_of_the_canon():

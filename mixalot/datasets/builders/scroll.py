@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from builders.editions import Edition
-from builders.verses import witness_tables
+from mixalot.datasets.builders.editions import Edition
+from mixalot.datasets.builders.verses import witness_tables
 
 SCROLL = Edition(
     "isaiah-scroll/1QIsaa.tsv.xz",

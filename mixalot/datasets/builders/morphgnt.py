@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from builders.editions import Edition
 from mixalot.datasets.bibles import NEW_TESTAMENT
+from mixalot.datasets.builders.editions import Edition
 
 MORPHGNT = Edition(
     "greek-nt/morphgnt-sblgnt.tar.xz",

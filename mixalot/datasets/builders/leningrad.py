@@ -9,10 +9,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from builders.editions import Edition
-from builders.morphhb import read_morphhb
-from builders.osis import FROM_OSIS
-from builders.verses import tabulate, witness_tables
+from mixalot.datasets.builders.editions import Edition
+from mixalot.datasets.builders.morphhb import read_morphhb
+from mixalot.datasets.builders.osis import FROM_OSIS
+from mixalot.datasets.builders.verses import tabulate, witness_tables
 
 FRIEDMAN = Edition(
     "pentateuch-sources/friedman.tsv",

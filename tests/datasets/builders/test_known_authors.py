@@ -1,6 +1,6 @@
 import pytest
 
-from builders.known_authors import read_collaborations, read_known_authors
+from mixalot.datasets.builders.known_authors import read_collaborations, read_known_authors
 
 
 def test_the_proposals_have_their_authors_and_works(corpora):

@@ -9,8 +9,8 @@ from xml.etree import ElementTree
 
 import pandas as pd
 
-from builders.editions import Edition
-from builders.osis import FROM_OSIS
+from mixalot.datasets.builders.editions import Edition
+from mixalot.datasets.builders.osis import FROM_OSIS
 
 MORPHHB = Edition(
     "hebrew-bible/morphhb-wlc.tar.xz",

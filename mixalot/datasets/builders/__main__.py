@@ -3,13 +3,13 @@
 import argparse
 from pathlib import Path
 
-from builders import builder_names, run_builder
-from builders.saving import save_table
+from mixalot.datasets.builders import builder_names, run_builder
+from mixalot.datasets.builders.saving import save_table
 
 
 def main() -> None:
     """Run the builders named on the command line, or all, and save their tables."""
-    parser = argparse.ArgumentParser("python -m builders", description=__doc__)
+    parser = argparse.ArgumentParser("python -m mixalot.datasets.builders", description=__doc__)
     parser.add_argument("corpora", type=Path, help="the folder of public editions")
     parser.add_argument("name", nargs="*", help=f"any of {', '.join(builder_names())}; default all")
     arguments = parser.parse_args()

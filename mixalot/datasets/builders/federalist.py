@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from builders.editions import Edition
+from mixalot.datasets.builders.editions import Edition
 from mixalot.text.count.counting import count
 from mixalot.text.count.wordlists import MOSTELLER_WALLACE, STOP_WORDS
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from builders import known_authors
+from mixalot.datasets.builders import known_authors
 from mixalot.datasets.shipped_populations import population
 from mixalot.text.count.counting import count
 

@@ -9,8 +9,8 @@ from pathlib import Path, PurePosixPath
 
 import pandas as pd
 
-from builders.editions import Edition
 from mixalot.common.arguments import one_of
+from mixalot.datasets.builders.editions import Edition
 from mixalot.text.read.files import author_and_work
 
 _SHA256 = {

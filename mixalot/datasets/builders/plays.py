@@ -20,8 +20,8 @@ from pathlib import Path, PurePosixPath
 
 import pandas as pd
 
-from builders.early_english import WORDS, respelt
-from builders.editions import Edition
+from mixalot.datasets.builders.early_english import WORDS, respelt
+from mixalot.datasets.builders.editions import Edition
 from mixalot.datasets.storage import TABLES
 from mixalot.text.count.counting import count
 from mixalot.text.read.tei import scripts

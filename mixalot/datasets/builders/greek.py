@@ -11,11 +11,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from builders.editions import Edition
-from builders.morphgnt import CLOSED_CLASSES, read_morphgnt
-from builders.osis import FROM_OSIS
-from builders.verses import witness_tables
 from mixalot.datasets.bibles import NEW_TESTAMENT
+from mixalot.datasets.builders.editions import Edition
+from mixalot.datasets.builders.morphgnt import CLOSED_CLASSES, read_morphgnt
+from mixalot.datasets.builders.osis import FROM_OSIS
+from mixalot.datasets.builders.verses import witness_tables
 
 SINAITICUS = Edition(
     "sinaiticus/cntr-01.tar.xz", "7cf4adf455059b1fb9edc04e0c1e84f76d0f555558e0e92c5f841bad7b1364fa"
