@@ -30,7 +30,7 @@ QUESTIONS = {
         | {"stranger": 0, "stranger_spread": -0.7},
     ),
     trials.sequences: (
-        108,
+        216,
         {"drift": 0, "drift_spread": -0.7, "contrast": 0, "contrast_spread": -0.7}
         | {"step": -1.5, "step_spread": -0.7, "step_fade": 0.6, "step_growth": 0.5},
     ),
@@ -39,7 +39,7 @@ QUESTIONS = {
 # Each value of these needs its cases scored afresh.
 SEARCHED = {
     trials.pairs: {"text_spread": (-2.5, -1.7)},
-    trials.sequences: {"unit_dependence": (-7, -6.5, -6, -5.5, -5)},
+    trials.sequences: {"unit_dependence": (-7, -6.25, -5.5, -4.75)},
 }
 PULL = 0.004
 # Planted splices are all of one kind, so they understate how much real contrasts vary.
@@ -91,8 +91,15 @@ def best(question, known, sets):
         steps = {"initial_tr_radius": 0.4, "final_tr_radius": 0.05, "maxfev": 40}
         found = minimize(loss, start, method="COBYQA", options=steps)
     else:
-        found = minimize(loss, start, method="L-BFGS-B", options={"eps": 1e-4, "ftol": 5e-4})
+        found = minimize(loss, start, method="L-BFGS-B", options={"eps": 1e-4, "ftol": 2e-4})
     return found.fun, with_values(found.x)
+
+
+def averaged(tried):
+    """The mean of the settings tried, of which those that cost about the least count alike."""
+    costs, settings = zip(*tried, strict=True)
+    weights = np.exp((min(costs) - np.array(costs)) / (0.02 * min(costs)))
+    return settings[0]._make(np.average(settings, axis=0, weights=weights).tolist())
 
 
 def refit(names=("SUITED", "GENERIC"), questions=tuple(QUESTIONS)):
@@ -105,6 +112,6 @@ def refit(names=("SUITED", "GENERIC"), questions=tuple(QUESTIONS)):
             for each in settings:
                 adopt(name, known._replace(**each))  # The generic style reads it from there.
                 tried.append(best(question, known._replace(**each), sets))
-            adopt(name, min(tried)[1])
+            adopt(name, averaged(tried))
             print(name, question.__name__, [round(float(cost), 3) for cost, _ in tried], flush=True)
         print(getattr(constants, name), flush=True)

@@ -107,12 +107,7 @@ CASTS = {
     ("writers", "contrast"),
     [("00000000", 0.3), ("00011100", 0.1), ("00011100", 0.2), ("01011010", 0.5)],
 )
-def test_the_sample_is_near_the_sum(cast, writers, contrast, monkeypatch, request):
-    if contrast == 0.1 and cast in ("two unknown", "two listed"):
-        reason = (
-            "Where a contrast is barely seen, the sample is vaguer than the sum, by 0.15 to 0.2."
-        )
-        request.applymarker(pytest.mark.xfail(strict=True, reason=reason))
+def test_the_sample_is_near_the_sum(cast, writers, contrast, monkeypatch):
     authors, units = Authors(contrast=contrast), 6 if "stranger" in cast else 8
     text = authors.units([int(hand) for hand in writers[:units]], 600)
     options = CASTS[cast](authors.references())

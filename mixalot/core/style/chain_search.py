@@ -24,16 +24,21 @@ def likely_chains(found: Sequence, levels: Levels, prior: TurnPrior) -> Chains:
     means = np.zeros((hands, y.shape[1])) if levels.means is None else means
     casts = [hands, prior.listed] if prior.unlisted < 1 < prior.listed else [hands]
     starts = [(cast, start) for cast in casts for start in _starts(found, y, means, cast)]
-    # The references may be right about who is who, and yet overstate how far apart they are.
-    means = means.mean(axis=0) + (means - means.mean(axis=0)) * np.average(
-        [*FIDELITIES], 0, [*FIDELITIES.values()]
-    )
+    # The references may overstate how far apart the hands are, or hardly know them at all.
+    among, usual = means.mean(axis=0), np.average([*FIDELITIES], 0, [*FIDELITIES.values()])
+    views = [(usual, levels), (min(FIDELITIES), levels._replace(offset=np.inf))]
+    fits = [
+        predictive(found, y, among + fidelity * (means - among), view)
+        for fidelity, view in views[: 1 + (prior.listed > 1)]
+    ]
+    starts *= len(fits)
     writers = np.stack([start for _, start in starts], axis=1)
     absent = np.where(np.arange(hands) < np.c_[[cast for cast, _ in starts]], 0, -np.inf)
     rates = np.full(len(starts), 0.1)
-    fits = predictive(found, y, means, levels)
     for _ in range(_STEPS):
-        chains = Chains(fits(writers.argmax(axis=2).T) + absent, rates)
+        claims = np.split(writers.argmax(axis=2).T, len(fits))
+        logs = np.hstack([fit(own) for fit, own in zip(fits, claims, strict=True)])
+        chains = Chains(logs + absent, rates)
         writers, switches = chains.smoothed
         rates = (switches.sum(axis=0) + 0.5) / (units + 1)
     # Starts that have met would only repeat each other's draws.

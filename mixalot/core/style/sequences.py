@@ -97,7 +97,7 @@ class Sequence:
         hands, spectrum = len(levels.variances), self._alone
         if levels.means is not None:
             y, means = self.reduced(levels)
-            spectrum, levels = self._spectrum(y, flat=False), levels._replace(means=means)
+            spectrum, levels = self._spectrum(y, levels.flat), levels._replace(means=means)
         step = 1 + _CELLS_AT_ONCE // (hands * max(len(self.y), 100))
         batches = (claims[start : start + step] for start in range(0, len(claims), step))
         return np.vstack([spectrum.table(some, levels) for some in batches])
@@ -105,7 +105,7 @@ class Sequence:
     def reduced(self, levels: Levels) -> tuple[Floats, Floats]:
         """The units and their hands' means under `telling`, on no more axes than they span."""
         means = np.zeros((0, len(self.unit))) if levels.means is None else levels.means
-        y = self.y - np.average(self.y, 0, self.weights) if levels.means is None else self.y
+        y = self.y - np.average(self.y, 0, self.weights) if levels.flat else self.y
         rows = np.vstack([y, means]) * np.sqrt(self.telling)
         if len(rows) < len(self.unit):
             rows = np.transpose(np.linalg.qr(rows.T, mode="r"))

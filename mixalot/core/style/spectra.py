@@ -41,9 +41,14 @@ class Levels(NamedTuple):
     """What is known beforehand of each hand's level in the text, on the model's axes."""
 
     variances: Floats  # Of each hand.
-    offset: float  # The usual variance of what all the hands share.
-    means: Floats | None = None  # Hand by axis. With none, the common offset could be anything.
+    offset: float  # The usual variance of what all the hands share, or infinity.
+    means: Floats | None = None  # Hand by axis.
     stranger: float = np.inf  # The log factor that the whole text gives an unlisted author.
+
+    @property
+    def flat(self) -> bool:
+        """Whether the offset could be anything."""
+        return self.offset == np.inf
 
     def doubted(self) -> list[tuple[Floats | None, float]]:
         """The means at each of `FIDELITIES`, with its log prior."""
@@ -122,7 +127,7 @@ class Spectrum:
         inverses = self.inverses[:, :, None, None]
         left = inner - pull * inverses @ pull.mT
         logs = self.logs[:, :, None, None] + self.freedom / 2 * _log_det(inner, levels)
-        offsets = np.zeros(1) if levels.means is None else log_masses(OFFSETS, 0, 0)
+        offsets = np.zeros(1) if levels.flat else log_masses(OFFSETS, 0, 0)
         tables = []
         for means, prior in levels.doubted():
             moved, rest = np.zeros(1), left
@@ -151,7 +156,7 @@ def _log_det(inner: Floats, levels: Levels) -> Floats:
     values = values.clip(min=0)
     spread = 1 + np.exp(CONTRASTS)[:, None] * values[..., None, :]
     common = np.vecdot(1 / spread, (((1 / deviations) @ turn) ** 2 * values)[..., None, :])
-    if levels.means is None:
+    if levels.flat:
         offsets = np.log(common + 1e-300)[None]
     else:
         offsets = np.log1p(np.multiply.outer(np.exp(OFFSETS) * levels.offset, common))

@@ -18,7 +18,9 @@ from mixalot.core.style.spectra import Levels
 from mixalot.core.sums.chains import Chains, TurnPrior
 
 MOST_SUMMED = 1024
-_MISLEADING = 0.1  # The prior probability that references say nothing of the hands' contrast.
+_DRAWN = (
+    0.1  # The prior probability that where a whole text lies says nothing of its hands' number.
+)
 _DRAWS_A_CHAIN, _SHARE_DRAWS = 12, 1000
 _MOST_PERMUTED = 4  # More unknown hands than this are taken to have one labelling that fits.
 
@@ -105,19 +107,19 @@ def _log_joint(
         hands -= max(excess - levels.stranger, 0) * shares
     if solo.all():
         return hands, np.zeros(len(claims))
-    fresh = hands
     if levels.means is not None:
         fresh, steps = found.log_evidence(claims, found.fresh(prior.hands)) + log_prior
-    gains = [log_sum_exp(logs[~solo]) - log_sum_exp(logs[solo]) for logs in (hands, fresh)]
-    misled = 0.0
-    if prior.listed == 1:
-        # One hand's references know no contrast. They say which part is that hand's, and no more.
-        hands[~solo] += gains[1] - gains[0]
-    elif prior.listed:
-        # References can be wrong about a contrast. That must not turn a change of hand into a step.
-        misled = min(gains[0] - gains[1] - math.log(_MISLEADING), 0)
-    stepped = log_sum_exp(np.where(solo, steps, steps + misled)) - log_sum_exp(steps[solo])
-    return hands, solo * (stepped - math.log(2))
+        if prior.listed > 1:
+            # An edition can draw a whole text to one hand's references, and leave the contrast.
+            free = found.log_evidence(claims, levels._replace(offset=np.inf))[0] + log_prior
+            free += log_sum_exp(hands[solo]) - log_sum_exp(free[solo]) + math.log(_DRAWN)
+            hands[~solo] = np.logaddexp(hands + math.log1p(-_DRAWN), free)[~solo]
+        if (open_ := ~solo & (claims >= prior.listed).any(axis=1)).any():
+            # References know no contrast with a stranger: they say which part is whose. Those of
+            # several hands can add to what the text shows alone, by their own contrast.
+            gains = [log_sum_exp(logs[open_]) - log_sum_exp(logs[solo]) for logs in (fresh, hands)]
+            hands[open_] += max(gains[0] - gains[1], 0 if prior.listed > 1 else -np.inf)
+    return hands, solo * (log_sum_exp(steps) - log_sum_exp(steps[solo]) - math.log(2))
 
 
 def sampled(chains: Chains, prior: TurnPrior) -> tuple[Ints, Floats, Floats]:
