@@ -17,30 +17,41 @@ from benchmarks.accuracy.board import (
 )
 from benchmarks.accuracy.folds import PEER_LISTS, passage, peer, shuffled, texts
 
-# Authors, words listed, and the sets from each corpus.
-HEADLINE = (8, 1000, 9)
-SETTINGS = [HEADLINE, (8, 70, 3), (3, 300, 6), (1, 300, 6)]
+# Authors, the most works by each, words listed, and the sets from each corpus.
+HEADLINE = (8, 3, 1000, 9)
+SETTINGS = [
+    HEADLINE,
+    (8, 3, 70, 3),
+    (3, 3, 300, 6),
+    (1, 3, 300, 6),
+    (2, 16, 300, 3),
+    (7, 1, 300, 3),
+]
 
 
-def sets(fold, n_authors, draws):
-    """Up to three excerpts of each author, in a random order, and their authors."""
+def sets(fold, n_authors, works, draws):
+    """Excerpts of up to so many `works` by each author, in a random order, and their authors."""
     for rng in fold.draws(draws, "group", n_authors):
-        authors = sorted(shuffled(fold.authors, rng), key=lambda a: len(fold.authors[a]) == 1)
+        # Authors with most of those works come first.
+        enough = {author: len(own) > works // 2 for author, own in fold.authors.items()}
+        authors = sorted(shuffled(fold.authors, rng), key=enough.get, reverse=True)
         excerpts = [
             (passage(work, 5000, rng), author)
             for author in authors[:n_authors]
-            for work in shuffled(fold.authors[author].values(), rng)[:3]
+            for work in shuffled(fold.authors[author].values(), rng)[:works]
         ]
         yield zip(*shuffled(excerpts, rng), strict=True)
 
 
 def trials(fold):
-    for n_authors, k, draws in SETTINGS:
-        for excerpts, authors in sets(fold, n_authors, draws):
+    for n_authors, works, k, draws in SETTINGS:
+        for excerpts, authors in sets(fold, n_authors, works, draws):
+            if len(authors) < 2:
+                continue
             pairs, n = np.triu_indices(len(authors), 1), len(set(authors))
             for model, population in fold.models().items():
                 found = mx.group(texts(excerpts, fold.words[:k]), population=population)
-                yield {"method": model, "authors": n_authors, "list": k} | {
+                yield {"method": model, "authors": n_authors, "works": works, "list": k} | {
                     "told": adjusted_rand_score(authors, found.best(n)["group"]),
                     "not told": adjusted_rand_score(authors, found.best()["group"]),
                     "number right": found.n_groups.idxmax() == n,
@@ -51,8 +62,8 @@ def trials(fold):
 
 
 def peer_trials(fold):
-    n_authors, _, draws = HEADLINE
-    for excerpts, authors in sets(fold, n_authors, draws):
+    n_authors, works, _, draws = HEADLINE
+    for excerpts, authors in sets(fold, n_authors, works, draws):
         for k in PEER_LISTS:
             counts = texts(excerpts, fold.words[:k]).to_numpy()
             n = len(set(authors))
@@ -83,7 +94,7 @@ def reliability(pairs):
 
 def tables(board):
     found = board.run(trials)
-    headline = found.query(f"`first pair` and authors == {HEADLINE[0]} and list == {HEADLINE[1]}")
+    headline = found.query(f"`first pair` and authors == {HEADLINE[0]} and list == {HEADLINE[2]}")
     ours = headline.groupby(["corpus", "method"], sort=False)[["told", "not told"]].mean()
     peers = (
         board.run(peer_trials).groupby(["corpus", "method", "variant"], sort=False)["told"].mean()
@@ -93,7 +104,9 @@ def tables(board):
     table = with_means(table.join(ours["not told"].unstack().add_suffix(", not told")))
     table["shortfall ÷ Ward's"] = (1 - table["population"]) / (1 - table["Ward"])
     yield Table("Eight authors: adjusted Rand index", table)
-    yield Table("Other sets", scored(found, ["method", "authors", "list"], score).sort_index())
+    yield Table(
+        "Other sets", scored(found, ["method", "authors", "works", "list"], score).sort_index()
+    )
 
     bands = {
         0.1: "to 0.1",
