@@ -252,12 +252,12 @@ def sequences(by_author, population, rng, calls):
         unit_costs += unit_cost * joint
         most, several = claims.max() + 1, np.ptp(claims, axis=1) > 0
         table = found.table(claims, found.fresh(most))
-        cases.append((found, table, found.lengths(claims, most), logs, several))
+        cases.append((found, table, claims, logs, several))
 
     def loss(known):
         odds = []
-        for found, table, lengths, logs, several in cases:
-            hands, steps = found.integrated(table, lengths, known) + logs
+        for found, table, claims, logs, several in cases:
+            hands, steps = found.integrated(table, claims, known) + logs
             odds.append(log_sum_exp(hands[several]) - log_sum_exp(steps) + np.log(2))
         return cost(np.array(odds), np.arange(calls) % 2 == 1) + np.mean(unit_costs) / 3
 

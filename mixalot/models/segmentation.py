@@ -111,7 +111,10 @@ def segment(
         sums = _sums(scores, usable, most, min_length, progress)
         logs, weights = log_evidence_by_number(scores, sums), number_prior(sums.most)
         free = max_segments is None and prior is None and sums.most == most
-        if not (free and normalised(logs + np.log(weights))[-1] > PRESSED and most < _MOST_UNASKED):
+        # Too few segments can fit no better than one, so the cuts' own scores are heard too.
+        rising = sums.log_weights.argmax() >= sums.most - 2
+        pressed = rising or normalised(logs + np.log(weights))[-1] > PRESSED
+        if not (free and pressed and most < _MOST_UNASKED):
             break
         most *= 2
     masses = tuple(map(mpq, weights)) if prior is None else _number_prior(prior, most, sums.most)

@@ -24,9 +24,9 @@ def likely_chains(found: Sequence, levels: Levels, prior: TurnPrior) -> Chains:
     means = np.zeros((hands, y.shape[1])) if levels.means is None else means
     casts = [hands, prior.listed] if prior.unlisted < 1 < prior.listed else [hands]
     starts = [(cast, start) for cast in casts for start in _starts(found, y, means, cast)]
-    # The references may overstate how far apart the hands are, or hardly know them at all.
-    among, usual = means.mean(axis=0), np.average([*FIDELITIES], 0, [*FIDELITIES.values()])
-    views = [(usual, levels), (min(FIDELITIES), levels._replace(offset=np.inf))]
+    # The references may be right, or hardly know the hands at all.
+    among = means.mean(axis=0)
+    views = [(1.0, levels), (min(FIDELITIES), levels._replace(offset=np.inf))]
     fits = [
         predictive(found, y, among + fidelity * (means - among), view)
         for fidelity, view in views[: 1 + (prior.listed > 1)]
@@ -90,7 +90,7 @@ def predictive(
     the identity less a term for each hand, so that Woodbury's identity inverts them.
     """
     weights, axes, hands = found.weights[:, None], found.axes, len(means)
-    certainty = np.exp(-found.style.calibration.unit_dependence)
+    certainty = found.style.calibration.certainty
     prior = np.linalg.inv(np.diag(levels.variances) + min(levels.offset, _ANY_OFFSET))
     total = y.T @ (y * weights) + means.T @ prior @ means
     total += certainty / axes * found.scale * np.eye(len(total))

@@ -1,6 +1,7 @@
 """The fitted constants of the model. ``python run.py refit`` rewrites them all."""
 
 import json
+import math
 from pathlib import Path
 from typing import NamedTuple
 
@@ -34,7 +35,8 @@ class Laws(NamedTuple):
 class Calibration(NamedTuple):
     """The priors on the amount of each term, and how far the words depend on each other.
 
-    Every field but the powers is a logarithm. An amount has a centre, and a spread about it.
+    Every field is a logarithm, except for the fades and the growth. An amount has a centre, and a
+    spread about it.
     """
 
     # Whole texts against each other. A population measures these three on its own authors.
@@ -48,7 +50,7 @@ class Calibration(NamedTuple):
     # The pattern of many texts.
     group_freedom: float  # Multiplies the number of axes that the words seem to be worth.
     group_share: float  # Added to the log odds of the share that their authors seem to have.
-    group_fade: float  # What sets m texts apart from the rest counts for (m - 1) ** -group_fade.
+    group_fade: float  # What sets m texts apart from as many counts for (m - 1) ** -group_fade.
     # A text against candidates.
     candidate_dependence: float  # Added to `dependence`.
     likeness: float  # How much of its author's term a text shows.
@@ -70,6 +72,11 @@ class Calibration(NamedTuple):
     # What references show of their own works' misfit, and how many of them were tried.
     misfit: float = 0.0
     tried: float = 0
+
+    @property
+    def certainty(self) -> float:
+        """The number of units that what is known of the words' covariance is worth."""
+        return math.exp(-self.unit_dependence)
 
 
 _FITTED = json.loads(PATH.read_text("utf-8"))

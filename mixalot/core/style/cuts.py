@@ -75,7 +75,7 @@ class CutScores:
     def _axes(self) -> tuple[Floats, float, float]:
         """Each axis's weight in the squares, the variance of a level, and the axes' total."""
         found, style = self.sequence, self.sequence.style
-        # A cut is placed by the few units on either side of it, and a change of subject helps.
+        # A cut is placed by the few units on either side of it. Their subject is no noise here.
         noise = style.noise(4 * found.tokens.mean())
         telling = style.author / (style.author + noise) * found.unit / noise
         weights = telling * (telling @ style.freedom) / (telling**2 @ style.freedom)

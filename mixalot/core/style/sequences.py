@@ -23,7 +23,7 @@ from mixalot.core.style.terms import Style
 # texts cannot measure it, as real collaborators share a subject and revise each other.
 ALIKE = 1 / 30
 _STEP_TOKENS = 8000  # The length at which a step is stated.
-_UNITS_A_TURN, _CELLS_AT_ONCE = 6, 2**18
+_UNITS_A_TURN, _FEW_UNITS, _CELLS_AT_ONCE = 6, 30, 2**18
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +77,7 @@ class Sequence:
     @property
     def power(self) -> float:
         """What the words' unknown covariance leaves of the log factor for a slight contrast."""
-        return float(1 / (1 + self.axes * np.exp(self.style.calibration.unit_dependence)))
+        return 1 / (1 + self.axes / self.style.calibration.certainty)
 
     def fresh(self, hands: int) -> Levels:
         """The levels of so many `hands` of which nothing is known."""
@@ -89,8 +89,7 @@ class Sequence:
 
         The first row takes the levels for hands, and the second for steps in one hand's drift.
         """
-        lengths = self.lengths(claims, len(levels.variances))
-        return self.integrated(self.table(claims, levels), lengths, self.style.calibration)
+        return self.integrated(self.table(claims, levels), claims, self.style.calibration)
 
     def table(self, claims: Ints, levels: Levels) -> Floats:
         """The log likelihood, claim by drift by contrast."""
@@ -116,29 +115,36 @@ class Sequence:
         """The variance of a usual unit, as a multiple of what the style expects."""
         return float(np.median(self._alone.scales[:, 1]))
 
-    def lengths(self, claims: Ints, hands: int) -> Floats:
-        """The usual length of a hand's share in each claim: less, if it comes in many turns."""
-        written = (claims[:, None] == np.arange(hands)[:, None]) @ self.tokens
-        writing, turns = (written > 0).sum(axis=1), 1 + (np.diff(claims) != 0).sum(axis=1)
-        harmonic = writing / ((written > 0) / written.clip(min=1)).sum(axis=1)
-        return np.asarray(harmonic * np.sqrt(writing / turns))
-
-    def integrated(self, table: Floats, lengths: Floats, known: Calibration) -> Floats:
-        """Integrate each claim's `table` over the priors for hands, and over those for steps.
-
-        A step is like drift: it fades with the `lengths` of the passages that it parts.
-        """
-        centres = known.step + self._drifting - known.step_fade * np.log(lengths / _STEP_TOKENS)
-        # It follows the amount of drift loosely, as short units show little of that, down to none.
-        centres = centres[:, None, None] + np.c_[[DRIFTS[0], *known.step_growth * DRIFTS[1:]]]
-        steps = np.exp(log_masses(CONTRASTS, centres, known.step_spread))
+    def integrated(self, table: Floats, claims: Ints, known: Calibration) -> Floats:
+        """Integrate each claim's `table` over the priors for hands, and over those for steps."""
+        held = claims[:, None] == np.arange(claims.max() + 1)[:, None]
+        written = held @ self.tokens
+        writing, switches = (written > 0).sum(axis=1), (np.diff(claims) != 0).sum(axis=1)
+        # A step fades with the length of a hand's share: less, if that comes in many turns.
+        lengths = writing / ((written > 0) / written.clip(min=1)).sum(axis=1)
+        lengths *= np.sqrt(writing / (1 + switches))
+        step = known.step + known.step_growth * self._drifting
+        step -= known.step_fade * np.log(lengths / _STEP_TOKENS)
+        centres = step[:, None] + known.step_growth * DRIFTS
+        centres[:, 0] = step + DRIFTS[0]  # No drift, no steps.
+        steps = np.exp(log_masses(CONTRASTS, centres[..., None], known.step_spread))
         # What far outdoes a change of author is no step, however short.
         steps *= 1 - below(CONTRASTS - 1, known.contrast, known.contrast_spread)
         steps /= steps.sum(axis=2, keepdims=True)
-        # Counts that scatter far less than any text may have contrasts as much smaller.
-        usual = known.contrast + np.c_[[0, 2 * min(self._drifting + 1, 0)]]
-        hands = np.exp(log_masses(CONTRASTS, usual, known.contrast_spread)).mean(axis=0)
+        # Hands differ by a step as well. Counts that scatter far less than any text may have
+        # contrasts as much smaller.
+        usual = np.logaddexp(known.contrast + np.c_[[0, 2 * min(self._drifting + 1, 0)]], step)
+        hands = np.exp(log_masses(CONTRASTS, usual[..., None, None], known.contrast_spread)).mean(
+            axis=0
+        )
         hands = (1 - ALIKE) * hands + ALIKE * (steps + (CONTRASTS[0] == CONTRASTS)) / 2
+        if len(self.y) > max(self.axes, _FEW_UNITS):
+            # So many units show that their scatter is not normal. Levels dealt out as if by chance
+            # fit that, whatever the hands.
+            chance = len(self.y) * (1 - (held.mean(axis=2) ** 2).sum(axis=1))
+            steps = np.where(
+                (np.abs(switches - chance) < 2 * np.sqrt(chance))[:, None, None], hands, steps
+            )
         logs = table + np.log([hands, steps])
         logs += log_masses(DRIFTS, known.drift, known.drift_spread)[:, None]
         return log_sum_exp(logs.reshape(2, len(table), -1))

@@ -63,8 +63,8 @@ class Spectrum:
     """A text's cosines on its own principal axes. Arrays begin with the amount of drift."""
 
     precisions: Floats  # Of each frequency.
-    y: Floats  # Frequency by axis, times the precision.
-    turn: Floats  # From the axes that were given to these.
+    y: Floats  # Frequency by the axes that were given. It alone is the same at every amount.
+    turn: Floats  # From those axes to the principal ones.
     scales: Floats
     inverses: Floats  # Scale by axis: one over the sum of c and the text's own squares.
     logs: Floats  # For each scale, its log prior and the log density with no levels.
@@ -82,7 +82,7 @@ class Spectrum:
         """
         from scipy.fft import dct
 
-        n, roots, certainty = len(y), np.sqrt(weights), np.exp(-known.unit_dependence)
+        n, roots, certainty = len(y), np.sqrt(weights), known.certainty
         rows = max(n - flat, 1)
         steps = (np.diff(y, axis=0) ** 2).sum(axis=1) / (1 / weights[1:] + 1 / weights[:-1])
         neighbours = np.sort(steps)[n // 2 - 1] if n > 1 else 1
@@ -91,8 +91,8 @@ class Spectrum:
         # The drift that an amount below one takes from the spectrum stays, as plain scatter.
         amounts = np.exp(DRIFTS)[:, None]
         precisions = 1 / (1 + drift * (amounts * shape - np.minimum(amounts, 1)))
-        weighted = y * precisions[:, :, None]
-        squares, turn = np.linalg.eigh(y.T @ weighted)
+        scaled = (y * np.sqrt(precision)[:, None] for precision in precisions)
+        squares, turn = np.linalg.eigh(np.array([each.T @ each for each in scaled]))
         squares = squares.clip(min=0)[:, None]
 
         def fits(log_scales: Floats) -> Floats:
@@ -112,7 +112,7 @@ class Spectrum:
         log_scales = log_scales.clip(min=least)
         inverses = 1 / (certainty / axes * np.exp(log_scales)[..., None] + squares)
         logs = fits(log_scales) + axes / 2 * np.log(precisions).sum(axis=1, keepdims=True)
-        y, scales = weighted @ turn, np.exp(log_scales)
+        scales = np.exp(log_scales)
         return cls(precisions, y, turn, scales, inverses, logs, roots, certainty + rows, axes)
 
     def table(self, claims: Ints, levels: Levels) -> Floats:
@@ -122,8 +122,11 @@ class Spectrum:
         n, hands = len(claims), len(levels.variances)
         z = dct((claims[:, None] == np.arange(hands)[:, None]) * self.roots, norm="ortho")
         # With Z the hands' indicators and P the precision: Z'PZ, Z'PY, and Z' (c / (c/P + YY')) Z.
-        inner = ((z * self.precisions[:, None, None]) @ z.mT)[:, None]
-        pull = (z.reshape(n * hands, -1) @ self.y).reshape(len(DRIFTS), 1, n, hands, -1)
+        weighted = z * self.precisions[:, None, None]
+        inner, pull = (weighted @ z.mT)[:, None], weighted.reshape(-1, len(self.y)) @ self.y
+        pull = (pull.reshape(len(DRIFTS), n * hands, -1) @ self.turn).reshape(
+            len(DRIFTS), 1, n, hands, -1
+        )
         inverses = self.inverses[:, :, None, None]
         left = inner - pull * inverses @ pull.mT
         logs = self.logs[:, :, None, None] + self.freedom / 2 * _log_det(inner, levels)

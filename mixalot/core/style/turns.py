@@ -18,7 +18,7 @@ from mixalot.core.style.spectra import Levels
 from mixalot.core.sums.chains import Chains, TurnPrior
 
 MOST_SUMMED = 1024
-_DRAWN = (
+_EDITION = (
     0.1  # The prior probability that where a whole text lies says nothing of its hands' number.
 )
 _DRAWS_A_CHAIN, _SHARE_DRAWS = 12, 1000
@@ -58,8 +58,7 @@ def turns(found: Sequence, levels: Levels, prior: TurnPrior, given: bool) -> Tur
         # The unknown hands wrote beside the listed ones, and not in their place.
         writing = 2 * writing + present[:, : prior.listed].any(axis=1)
         logs = np.where(writing == writing.max(), logs, -np.inf)
-    # Told that there is an unknown hand, one takes a step for that hand.
-    logs += 0 if given and prior.unknown else steps
+    logs += steps
     weights, several = normalised(logs), present.sum(axis=1) > 1
     pattern = np.eye(hands)[claims[np.lexsort([logs, several])[-1]]]
     if chains is None or prior.seam:
@@ -105,6 +104,8 @@ def _log_joint(
         excess = alone[solo & unlisted[:, 0]].max() - alone[solo & ~unlisted[:, 0]].max()
         shares = unlisted @ found.tokens / found.tokens.sum()
         hands -= max(excess - levels.stranger, 0) * shares
+        # Nor may it favour one less: a shift of every unit can pass for the text's own covariance.
+        hands[solo & unlisted[:, 0]] += max(levels.stranger - excess, 0)
     if solo.all():
         return hands, np.zeros(len(claims))
     if levels.means is not None:
@@ -112,8 +113,8 @@ def _log_joint(
         if prior.listed > 1:
             # An edition can draw a whole text to one hand's references, and leave the contrast.
             free = found.log_evidence(claims, levels._replace(offset=np.inf))[0] + log_prior
-            free += log_sum_exp(hands[solo]) - log_sum_exp(free[solo]) + math.log(_DRAWN)
-            hands[~solo] = np.logaddexp(hands + math.log1p(-_DRAWN), free)[~solo]
+            free += log_sum_exp(hands[solo]) - log_sum_exp(free[solo]) + math.log(_EDITION)
+            hands[~solo] = np.logaddexp(hands + math.log1p(-_EDITION), free)[~solo]
         if (open_ := ~solo & (claims >= prior.listed).any(axis=1)).any():
             # References know no contrast with a stranger: they say which part is whose. Those of
             # several hands can add to what the text shows alone, by their own contrast.

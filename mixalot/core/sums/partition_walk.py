@@ -116,8 +116,7 @@ class PartitionWalk:
         n, rng = self.tree.n, np.random.default_rng(0)
         numbers, pairs = np.zeros(n), np.zeros((n, n))
         heaviest: list[tuple[float, list[int]]] = [(-np.inf, [])] * n
-        # The prior of one partition understates a number that has many nearly as good.
-        start = int((self._cut_weights + self.log_prior / 2)[1:].argmax()) + 2
+        start = int((self._cut_weights + self.log_prior)[1:].argmax()) + 2
         groups = self._improved(self.tree.cut(start))
         blocks = [1 << i for i in range(n)] + [a | b for a, b in self.tree.merges[:-1]]
         rounds = max(_STEPS // n, _FEWEST_ROUNDS)

@@ -57,6 +57,8 @@ class PartitionSum:
     def together(self) -> Floats:
         """The probability that each pair of items is in one group."""
         n = len(self.log_prior)
+        if n == 1:
+            return np.ones((1, 1))
         # A group's probability is its weight times that of all partitions of the other items.
         # If those hold the last item, its group is a second one to set aside.
         one_aside = log_sum_exp(self._sums + self.log_prior[:, None], axis=0)

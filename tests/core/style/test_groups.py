@@ -13,7 +13,7 @@ from tests.styles import style_of, works_of
 def pattern_of(y, fade=0.0):
     y = y - y.mean(axis=0)
     y *= np.sqrt((len(y) - 1) / (y**2).sum())
-    return y, Pattern(y @ y.T, y.shape[1], 0.0, fade)
+    return y, Pattern(y @ y.T, np.ones(len(y)), y.shape[1], 0.0, fade)
 
 
 @pytest.mark.parametrize("share", [0.02, 0.5, 0.99])

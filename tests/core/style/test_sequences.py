@@ -27,7 +27,7 @@ def test_hands_with_no_references_have_no_names_and_batches_change_nothing(found
 
 def test_the_priors_on_the_amounts_add_up_to_one(found):
     table = np.zeros((1, len(DRIFTS), len(CONTRASTS)))
-    assert found.integrated(table, np.array([900.0]), found.style.calibration) == pytest.approx(
+    assert found.integrated(table, CLAIMS[1:2], found.style.calibration) == pytest.approx(
         0, abs=1e-12
     )
 

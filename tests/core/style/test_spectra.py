@@ -32,7 +32,7 @@ def test_claims_equal_a_chain_of_student_densities(flat, axes, monkeypatch):
     monkeypatch.setattr(spectra, "FIDELITIES", {1.0: 1.0})
     rng, rows = np.random.default_rng(1), len(WEIGHTS) - flat
     y, means = rng.normal(size=(5, axes)) / axes**0.5, rng.normal(size=(3, axes)) * (not flat)
-    levels = Levels(rng.lognormal(size=3), 0.7, None if flat else means)
+    levels = Levels(rng.lognormal(size=3), np.inf if flat else 0.7, None if flat else means)
     spectrum = Spectrum.of(y, WEIGHTS, DRIFT, axes, KNOWN, flat)
     found = spectrum.table(CLAIMS, levels)[:, ::2, ::4]
     expected = []
