@@ -22,7 +22,7 @@ from mixalot.core.sums.partitions import PartitionSum, subset_sums
 # The log odds of an author's share in the variance of a text, less those that the style expects.
 _SHARES, _SHARE_SPREAD = np.arange(-4, 7, 0.25), np.log(0.5)
 _FEW_AXES = 4  # On so few, chance makes works more unequally alike than their nature does.
-_AMOUNTS = np.arange(-12.0, 9)
+_AMOUNTS, _STEEPER, _MOST_AXES = np.arange(-14.0, 9), np.array([1.2, 1.1]), 20
 _LOG_MOST_ODDS = np.log([100, 10])  # For one author whose works have no groups, and have some.
 
 
@@ -173,14 +173,18 @@ def _log_weights(
 def _standardised(y: Floats, sampling: Floats, beyond: Floats) -> tuple[Floats, Floats, float]:
     """Centre the rows, and divide each by its deviation: `sampling`, and an amount of `beyond`.
 
-    The amount is that which evens them out best. Each row counts as one observation. The
-    deviations are returned too, and the variance over that which an amount of one would give.
+    The amount is that which evens them out best. Texts vary in more than their lengths, so a row
+    counts for a few axes at most. The deviations are returned too, and the rows' variance over
+    that which an amount of one would give.
     """
     shares = 1 / (sampling + beyond) / (1 / (sampling + beyond)).sum()
     y, variances = y - shares @ y, sampling + np.exp(_AMOUNTS)[:, None] * beyond
+    # On a few hundred tokens, rare words vary by more than their sampling term says.
+    variances[: len(_STEEPER)] **= _STEEPER[:, None]
     expected = variances * (1 - 2 * shares) + (variances @ shares**2)[:, None]
     ratios = (np.vecdot(y, y) + 1e-300) / expected
     fits = np.log(ratios).sum(axis=1) - len(y) * np.log(ratios.mean(axis=1))
+    fits *= min(y.shape[1] - 1, _MOST_AXES) / 2
     deviations = np.sqrt(variances[(fits + log_masses(_AMOUNTS, 0, 0)).argmax()])
     y /= deviations[:, None]
     return y - y.mean(axis=0), deviations, float(ratios[_AMOUNTS == 0].mean().clip(1e-3, 1e3))

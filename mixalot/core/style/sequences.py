@@ -120,9 +120,11 @@ class Sequence:
         held = claims[:, None] == np.arange(claims.max() + 1)[:, None]
         written = held @ self.tokens
         writing, switches = (written > 0).sum(axis=1), (np.diff(claims) != 0).sum(axis=1)
-        # A step fades with the length of a hand's share: less, if that comes in many turns.
-        lengths = writing / ((written > 0) / written.clip(min=1)).sum(axis=1)
-        lengths *= np.sqrt(writing / (1 + switches))
+        # A step fades with the length of the shares that it parts: the lesser of two, or the usual
+        # one of more, which a sliver hardly moves. They count for less if they come in many turns.
+        within = ((written / self.tokens.sum()) ** 2).sum(axis=1)
+        lengths = self.tokens.sum() * np.where(writing > 1, np.minimum(within, 1 - within), 1)
+        lengths = lengths.clip(min=1) * np.sqrt(writing / (1 + switches))
         step = known.step + known.step_growth * self._drifting
         step -= known.step_fade * np.log(lengths / _STEP_TOKENS)
         centres = step[:, None] + known.step_growth * DRIFTS
