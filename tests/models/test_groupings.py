@@ -275,3 +275,25 @@ def test_texts_entered_twice_leave_the_groups(copies):
     counts = works_of(style_of(150, 0), labels, 10_000, np.random.default_rng(0))
     found = mx.group(np.vstack([counts, counts[copies]])).best()["group"] - 1
     assert found.tolist() == [*labels, *labels[copies]]
+
+
+@pytest.mark.parametrize("sizes", [[12, 1], [30, 1], [40, 2, 2]], ids=str)
+def test_strays_are_found_beside_many_texts_by_one_author(sizes):
+    labels = np.repeat(np.arange(len(sizes)), sizes)
+    assert (mx.group(planted(labels)).best()["group"] - 1).tolist() == labels.tolist()
+
+
+def test_short_texts_are_not_surely_parted_from_their_authors_long_ones():
+    labels, tokens = np.arange(24) // 4, np.resize([300, 3000, 100_000, 100_000], 24)
+    counts = works_of(style_of(100, 0), labels, tokens, np.random.default_rng(0))
+    assert mx.group(counts).together.to_numpy()[labels[:, None] == labels].min() > 0.02
+
+
+def test_two_sources_of_many_rows_are_not_split_further():
+    rng, labels = np.random.default_rng(0), np.arange(200) // 100
+    counts = rng.multinomial(2000, rng.dirichlet(np.full(10, 20), 2)[labels])
+    assert mx.group(counts).n_groups.idxmax() == 2
+
+
+def test_one_text_entered_twice_is_together_with_itself():
+    assert (mx.group(planted([0]).repeat(2, axis=0)).together == 1).all(axis=None)

@@ -43,7 +43,7 @@ class Levels(NamedTuple):
     variances: Floats  # Of each hand.
     offset: float  # The usual variance of what all the hands share, or infinity.
     means: Floats | None = None  # Hand by axis.
-    stranger: float = np.inf  # The log factor that the whole text gives an unlisted author.
+    stranger: float | None = None  # The log factor that the whole text gives an unlisted author.
 
     @property
     def flat(self) -> bool:

@@ -96,7 +96,7 @@ def _log_joint(
     """Each claim's `log_prior` plus its evidence, and what steps in a sole hand's drift add."""
     solo: Bools = (claims == claims[:, :1]).all(axis=1)
     hands, steps = found.log_evidence(claims, levels) + log_prior
-    if prior.listed and prior.unknown:
+    if levels.stranger is not None and prior.unknown:
         # Between works the words depend on each other far more than within one, so the text may
         # favour a stranger over the references no more than it does in `attribute`.
         unlisted = claims >= prior.listed

@@ -22,7 +22,6 @@ from mixalot.core.style.turns import _log_joint, sampled, turns
 from mixalot.core.sums.chains import Chains, TurnPrior
 from mixalot.core.sums.changepoints import Changepoints
 from mixalot.core.sums.partition_priors import PartitionPrior
-from mixalot.core.sums.partition_walk import Tree
 from tests.styles import correlations, new_author, style_of, units_of, works_of, zipf
 
 
@@ -45,8 +44,8 @@ def log_odds_on_one_author(texts):
 
 
 def share_beyond_expected(pattern):
-    tree = Tree(pattern.cosines())
-    return groups._likeliest_cut(pattern, tree, PartitionPrior(tree.n))[0] - pattern.expected
+    prior = PartitionPrior(len(pattern.products))
+    return groups._likeliest_cut(pattern, prior)[1] - pattern.expected
 
 
 def test_the_shift_in_an_authors_share_is_damped_on_few_words(monkeypatch):
@@ -90,16 +89,16 @@ def test_texts_are_not_grouped_by_words_in_which_authors_do_not_differ():
     authors, subjects = np.arange(8) // 4, np.arange(8) % 2
     texts = kinship(style, authors)
     moved = 3 * rng.normal(size=200) * (np.arange(200) % 2) * subjects[:, None]
-    cosines = Pattern.of(replace(texts, y=texts.y + moved)).cosines()
+    products = Pattern.of(replace(texts, y=texts.y + moved)).products
     same = authors[:, None] == authors
-    assert cosines[same].min() > cosines[~same].max()
+    assert products[same].min() > products[~same].max()
 
 
 def test_a_few_texts_are_standardised_by_the_usual_amount_unless_they_show_another():
     sampling = np.array([0.1, 0.1, 1, 1])
     y = np.random.default_rng(0).normal(size=(4, 3000)) * np.sqrt(sampling + 1)[:, None]
-    y[:2] *= 0.7  # So much two texts can scatter less than others by chance.
-    found, _ = groups._standardised(y, sampling, np.ones(4))
+    y[:2] *= 0.9  # So much two texts can scatter less than others by chance.
+    found, *_ = groups._standardised(y, sampling, np.ones(4))
     assert found.var(axis=0, ddof=1).mean() < 1
 
 
@@ -195,12 +194,13 @@ def test_a_few_units_do_not_overturn_the_law_of_drift():
     assert ratios.max() < 1.2 * ratios.min()
 
 
-def priors(length=8000, style=None, **constants):
+def priors(length=8000, style=None, claim=(0, 0, 0, 0, 1, 1, 1, 1), **constants):
     """The prior on the amounts for hands, and that for steps, each drift by contrast."""
     found, shape = sequence(style or style_of(40, 0)), (len(DRIFTS), len(CONTRASTS))
     one_at_a_time = 1000 * (np.eye(np.prod(shape)) - 1).reshape(-1, *shape)
     known = found.style.calibration._replace(**constants)
-    logs = found.integrated(one_at_a_time, np.full(len(one_at_a_time), length), known)
+    found = replace(found, tokens=np.full(8, length / 4))
+    logs = found.integrated(one_at_a_time, np.tile(claim, (len(one_at_a_time), 1)), known)
     return np.exp(logs).reshape(2, *shape)
 
 
@@ -210,7 +210,7 @@ def mean_contrast(masses):
 
 def test_the_priors_on_drift_and_contrast_lie_where_they_are_put():
     for drift, contrast in ((2, 5), (4, 9)):
-        hands, _ = priors(drift=DRIFTS[drift], contrast=CONTRASTS[contrast])
+        hands, _ = priors(drift=DRIFTS[drift], contrast=CONTRASTS[contrast], step=-9)
         assert np.unravel_index(hands.argmax(), hands.shape) == (drift, contrast)
 
 
@@ -226,14 +226,16 @@ def test_steps_fade_with_the_length_of_the_passages_that_they_part():
 
 
 def test_steps_grow_with_the_amount_of_drift_and_vanish_without_it():
-    steps = mean_contrast(priors(step_growth=0.3)[1])
+    steps = mean_contrast(priors(step_growth=0.5)[1])
     assert steps[-1] > steps[1] + 0.5
     assert steps[0] < steps[1] - 4
 
 
 def test_steps_are_larger_in_a_text_that_drifts_more_than_its_words_usually_do():
     style = style_of(40, 0)
-    usual, more = (priors(style=replace(style, drift=k * style.drift))[1] for k in (1, 5))
+    usual, more = (
+        priors(style=replace(style, drift=k * style.drift), step_growth=0.6)[1] for k in (1, 5)
+    )
     assert mean_contrast(more.sum(axis=0)) > mean_contrast(usual.sum(axis=0)) + 0.5
 
 
@@ -249,10 +251,34 @@ def test_counts_that_scatter_far_less_than_text_may_have_smaller_contrasts():
     assert even[:, CONTRASTS < -3].sum() > 0.3
 
 
-def test_a_hands_passages_are_shorter_if_one_share_is_small_or_the_turns_are_many():
-    claims = np.array([np.arange(16) // 8, np.arange(16) // 15, np.arange(16) % 2])
-    halves, sliver, alternating = sequence(style_of(), [0] * 16).lengths(claims, 2)
-    assert max(sliver, alternating) < halves / 2
+def test_steps_are_larger_if_one_share_is_small_or_the_turns_are_many():
+    halves, sliver, alternating = (
+        mean_contrast(priors(claim=claim, step_fade=0.8, contrast=5)[1].sum(axis=0))
+        for claim in (np.arange(8) // 4, np.arange(8) // 7, np.arange(8) % 2)
+    )
+    assert min(sliver, alternating) > halves + 0.3
+
+
+def test_a_sliver_does_not_make_the_step_between_two_long_parts_much_larger():
+    halves, sliver = (
+        mean_contrast(priors(claim=claim, step_fade=0.8, contrast=5)[1].sum(axis=0))
+        for claim in ([0, 0, 0, 0, 1, 1, 1, 1], [0, 0, 0, 0, 1, 2, 2, 2])
+    )
+    assert sliver < halves + 0.25
+
+
+def test_hands_differ_by_a_step_as_well():
+    short, long = (mean_contrast(priors(n, step_fade=0.8)[0].sum(axis=0)) for n in (200, 10**6))
+    assert short > long + 0.5
+
+
+def test_levels_dealt_out_by_chance_among_many_units_prove_no_hands():
+    found, rng = sequence(style_of(), [0] * 100), np.random.default_rng(0)
+    claims = np.array([rng.integers(2, size=100), np.arange(100) // 10 % 2])
+    table = np.tile(np.where(CONTRASTS > 2, 0, -50.0), (2, len(DRIFTS), 1))
+    hands, steps = found.integrated(table, claims, found.style.calibration)
+    assert hands[0] == pytest.approx(steps[0])
+    assert hands[1] > steps[1] + 1
 
 
 def cut_scores(found):
@@ -357,14 +383,16 @@ def test_a_contrast_counts_when_an_edition_has_drawn_the_text_towards_one_hand()
 def test_a_text_favours_a_stranger_no_more_than_it_does_as_a_whole():
     found, levels = staged([1] * 6, listed=1, contrast=3)
     levels = levels._replace(variances=levels.variances * [1e-3, 1], offset=1e-3 * levels.offset)
-    free, capped = (traced(found, levels._replace(stranger=log)) for log in (np.inf, -2))
+    free, capped = (traced(found, levels._replace(stranger=log)) for log in (None, -2))
     assert free.writers[:, -1].min() > 0.9
     assert capped.writers[:, -1].max() < 0.1
 
 
-def test_the_whole_text_lends_a_stranger_nothing_that_its_units_do_not_show():
+def test_a_text_that_is_a_strangers_as_a_whole_is_not_surely_a_listed_hands():
     found, levels = staged([0] * 6, listed=1)
-    assert traced(found, levels._replace(stranger=20)).writers[:, -1].max() < 0.1
+    free, told = (traced(found, levels._replace(stranger=log)) for log in (None, 4))
+    assert free.writers[:, -1].max() < 0.1
+    assert told.writers[:, -1].min() > 0.5
 
 
 @pytest.mark.parametrize("contrast", [0.1, 0.5])
@@ -398,7 +426,7 @@ def test_a_stranger_cannot_evade_the_whole_texts_verdict_by_leaving_one_unit():
     claims, prior = 1 * (np.arange(6) < np.c_[[0, 1, 5, 6]]), TurnPrior(1, 1, 0.1)
     free, capped = (
         _log_joint(found, levels._replace(stranger=log), prior, claims, np.zeros(4))[0]
-        for log in (np.inf, -2)
+        for log in (None, -2)
     )
     assert capped[2] - capped[1] < free[2] - free[1] - 2
 
