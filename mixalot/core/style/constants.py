@@ -50,7 +50,7 @@ class Calibration(NamedTuple):
     # The pattern of many texts.
     group_freedom: float  # Multiplies the number of axes that the words seem to be worth.
     group_share: float  # Added to the log odds of the share that their authors seem to have.
-    group_fade: float  # What sets m texts apart from as many counts for (m - 1) ** -group_fade.
+    group_fade: float  # What sets m texts apart from the rest counts for (m - 1) ** -group_fade.
     # A text against candidates.
     candidate_dependence: float  # Added to `dependence`.
     likeness: float  # How much of its author's term a text shows.

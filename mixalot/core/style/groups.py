@@ -4,7 +4,7 @@ How far apart the texts lie says whether one author could have written them all.
 together is told by the pattern alone, whatever its scale: one author's texts are correlated.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Self
 
@@ -21,6 +21,7 @@ from mixalot.core.sums.partitions import PartitionSum, subset_sums
 
 # The log odds of an author's share in the variance of a text, less those that the style expects.
 _SHARES, _SHARE_SPREAD = np.arange(-4, 7, 0.25), np.log(0.5)
+_MANY_TEXTS, _MOST_SCATTER = 10, 1.3  # Enough to show a pattern, and the margin for chance.
 _FEW_AXES = 4  # On so few, chance makes works more unequally alike than their nature does.
 _AMOUNTS, _STEEPER, _MOST_AXES = np.arange(-14.0, 9), np.array([1.2, 1.1]), 20
 _LOG_MOST_ODDS = np.log([100, 10])  # For one author whose works have no groups, and have some.
@@ -71,18 +72,28 @@ class Pattern:
         )
         return float(1 / (1 / self.axes + scatter / len(products)))
 
-    def trees(self) -> list[Tree]:
-        """Join the texts by their cosines, and by their distances, which show a stray better."""
+    def is_pure(self, group: Floats) -> bool:
+        """Whether the texts marked in `group` are many, and as evenly alike as chance leaves them."""
+        if group.sum() < _MANY_TEXTS:
+            return False
+        own = self.products[np.ix_(group > 0, group > 0)]
+        own = own - own.mean(axis=0) - own.mean(axis=1, keepdims=True) + own.mean()
+        scatter = own[np.triu_indices(len(own), 1)].var() * self.axes
+        return bool(scatter < _MOST_SCATTER * own.diagonal().mean() ** 2)
+
+    def tree(self, by_distance: bool) -> Tree:
+        """Join the texts by their cosines, or by their distances, which show a stray better."""
         squares = self.products.diagonal()
-        cosines = self.products / (np.sqrt(np.outer(squares, squares)) + 1e-300)
-        return [Tree(cosines), Tree(2 * self.products - np.add.outer(squares, squares))]
+        if by_distance:
+            return Tree(2 * self.products - np.add.outer(squares, squares))
+        return Tree(self.products / (np.sqrt(np.outer(squares, squares)) + 1e-300))
 
     def log_factors(self, members: Floats, share: Any) -> Floats:
         """Each axis's log factor for each row of `members` to correlate by `share`.
 
         The contrasts of the texts are then of three kinds: within the group, between it and the
         rest, and among the rest. Their mean variance stays one. A period or a genre sets many texts
-        apart as an author does, so the last two kinds count for less if both sides are large.
+        apart as an author does, so the last two kinds count for less in a larger group.
 
         A short text shows less of its author. So the pairs are weighted, and a group counts as the
         `m` like texts whose pairs would tell as much.
@@ -111,7 +122,7 @@ class Pattern:
         spread = 1 + share * (m - 1) * (1 - m / n)
         apart = gain(between, 1, spread)
         apart += gain(self.products.trace() - within - between, n - m - 1, 1)
-        apart *= np.minimum(spread * np.minimum(m - 1, n - size).clip(min=1) ** -self.fade, 1)
+        apart *= np.minimum(spread * np.maximum(m - 1, 1) ** -self.fade, 1)
         gains = gain(within, m - 1, 1 - share) + apart
         return np.where((size > 1) & (size < n), gains / 2, 0)
 
@@ -123,8 +134,13 @@ def kin_partitions(
     """Weigh all the partitions of the texts if `summed`, and otherwise walk among them."""
     if (n := prior.n) == 1:
         return PartitionSum(np.zeros(2), prior.log_partition)
-    pattern = Pattern.of(kinship)
-    tree, odds, groups = _likeliest_cut(pattern, prior)
+    # If most texts fall into large groups with no pattern within, those are no periods or genres.
+    pattern = replace(faded := Pattern.of(kinship), fade=0.0)
+    odds, groups = _likeliest_cut(pattern, tree := pattern.tree(by_distance=True), prior)
+    if sum(group.sum() for group in tree.members(groups) if pattern.is_pure(group)) <= n / 2:
+        odds, groups = _likeliest_cut(
+            pattern := faded, tree := faded.tree(by_distance=False), prior
+        )
     known, axes = kinship.calibration, pattern.axes
     # An author's works are not all equally alike, and the least alike must still be let in.
     share = expit(odds + known.group_share * axes / (axes + _FEW_AXES))
@@ -141,15 +157,14 @@ def kin_partitions(
     return PartitionSum(weights, prior.log_partition)
 
 
-def _likeliest_cut(pattern: Pattern, prior: PartitionPrior) -> tuple[Tree, float, list[int]]:
-    """The better tree, the mean log odds of an author's share over its cuts, and the best cut."""
+def _likeliest_cut(pattern: Pattern, tree: Tree, prior: PartitionPrior) -> tuple[float, list[int]]:
+    """The mean log odds of an author's share over the cuts of the `tree`, and the likeliest cut."""
     odds = pattern.expected + _SHARES
     score = partial(_log_weights, pattern, prior, expit(odds)[:, None], pattern.axes)
-    priors = prior.log_partition + log_masses(_SHARES, 0, _SHARE_SPREAD)[:, None]
-    weighed = [(tree, (tree.log_weights(score) + priors)[:, 1:]) for tree in pattern.trees()]
-    tree, logs = max(weighed, key=lambda pair: pair[1].max())
+    logs = (tree.log_weights(score) + prior.log_partition)[:, 1:]
+    logs += log_masses(_SHARES, 0, _SHARE_SPREAD)[:, None]
     groups = int(log_sum_exp(logs, axis=0).argmax()) + 2
-    return tree, float(normalised(log_sum_exp(logs)) @ odds), tree.cut(groups)
+    return float(normalised(log_sum_exp(logs)) @ odds), tree.cut(groups)
 
 
 def _log_single(prior: PartitionPrior, closeness: float, log_totals: Floats) -> float:

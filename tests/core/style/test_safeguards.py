@@ -45,7 +45,7 @@ def log_odds_on_one_author(texts):
 
 def share_beyond_expected(pattern):
     prior = PartitionPrior(len(pattern.products))
-    return groups._likeliest_cut(pattern, prior)[1] - pattern.expected
+    return groups._likeliest_cut(pattern, pattern.tree(False), prior)[0] - pattern.expected
 
 
 def test_the_shift_in_an_authors_share_is_damped_on_few_words(monkeypatch):
