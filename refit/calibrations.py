@@ -89,7 +89,9 @@ def best(question, known, sets):
 
     if question is trials.groups:  # A walk's cost has no gradient.
         steps = {"initial_tr_radius": 0.4, "final_tr_radius": 0.05, "maxfev": 40}
-        found = minimize(loss, start, method="COBYQA", options=steps)
+        # Past a fade of one, a group's evidence would fall as the group grew.
+        bounds = [(-np.inf, 1 if key == "group_fade" else np.inf) for key in usual]
+        found = minimize(loss, start, method="COBYQA", bounds=bounds, options=steps)
     else:
         found = minimize(loss, start, method="L-BFGS-B", options={"eps": 1e-4, "ftol": 2e-4})
     return found.fun, with_values(found.x)

@@ -297,3 +297,9 @@ def test_two_sources_of_many_rows_are_not_split_further():
 
 def test_one_text_entered_twice_is_together_with_itself():
     assert (mx.group(planted([0]).repeat(2, axis=0)).together == 1).all(axis=None)
+
+
+def test_jays_papers_stray_from_hamiltons():
+    papers = mx.datasets.federalist().loc[["Hamilton", "Jay"]]
+    found = mx.group(papers, prior="any-sizes").best()["group"]
+    assert found.tolist() == [1] * 51 + [2] * 5

@@ -21,7 +21,9 @@ from mixalot.core.sums.partitions import PartitionSum, subset_sums
 
 # The log odds of an author's share in the variance of a text, less those that the style expects.
 _SHARES, _SHARE_SPREAD = np.arange(-4, 7, 0.25), np.log(0.5)
-_MANY_TEXTS, _MOST_SCATTER = 10, 1.3  # Enough to show a pattern, and the margin for chance.
+_MANY_TEXTS = 10  # Enough to show a pattern.
+# How far past chance one author's likeness may scatter: further, if a prior expects large groups.
+_MARGIN, _WIDE_MARGIN = 1.3, 1.8
 _FEW_AXES = 4  # On so few, chance makes works more unequally alike than their nature does.
 _AMOUNTS, _STEEPER, _MOST_AXES = np.arange(-14.0, 9), np.array([1.2, 1.1]), 20
 _LOG_MOST_ODDS = np.log([100, 10])  # For one author whose works have no groups, and have some.
@@ -72,14 +74,14 @@ class Pattern:
         )
         return float(1 / (1 / self.axes + scatter / len(products)))
 
-    def is_pure(self, group: Floats) -> bool:
+    def is_pure(self, group: Floats, margin: float) -> bool:
         """Whether the texts marked in `group` are many, and as evenly alike as chance leaves them."""
         if group.sum() < _MANY_TEXTS:
             return False
         own = self.products[np.ix_(group > 0, group > 0)]
         own = own - own.mean(axis=0) - own.mean(axis=1, keepdims=True) + own.mean()
         scatter = own[np.triu_indices(len(own), 1)].var() * self.axes
-        return bool(scatter < _MOST_SCATTER * own.diagonal().mean() ** 2)
+        return bool(scatter < margin * own.diagonal().mean() ** 2)
 
     def tree(self, by_distance: bool) -> Tree:
         """Join the texts by their cosines, or by their distances, which show a stray better."""
@@ -137,7 +139,8 @@ def kin_partitions(
     # If most texts fall into large groups with no pattern within, those are no periods or genres.
     pattern = replace(faded := Pattern.of(kinship), fade=0.0)
     odds, groups = _likeliest_cut(pattern, tree := pattern.tree(by_distance=True), prior)
-    if sum(group.sum() for group in tree.members(groups) if pattern.is_pure(group)) <= n / 2:
+    margin = _WIDE_MARGIN if prior.any_sizes else _MARGIN
+    if sum(own.sum() for own in tree.members(groups) if pattern.is_pure(own, margin)) <= n / 2:
         odds, groups = _likeliest_cut(
             pattern := faded, tree := faded.tree(by_distance=False), prior
         )
