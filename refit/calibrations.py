@@ -34,7 +34,7 @@ QUESTIONS = {
         {"drift": 0, "drift_spread": -0.7, "contrast": 0, "contrast_spread": -0.7}
         | {"step": -1.5, "step_spread": -0.7, "step_fade": 0.6, "step_growth": 0.5},
     ),
-    trials.seams: (40, {"cut_trust": 0}),
+    trials.seams: (40, {"cut_dependence": -4}),
 }
 # Each value of these needs its cases scored afresh.
 SEARCHED = {

@@ -11,7 +11,7 @@ import numpy as np
 from mixalot.core.numerics.special import log_sum_exp
 from mixalot.core.style.candidates import Candidates
 from mixalot.core.style.chain_search import likely_chains
-from mixalot.core.style.cuts import CutScores, number_prior, proposals
+from mixalot.core.style.cuts import CutScores, number_prior, placing_power, proposals
 from mixalot.core.style.groups import kin_partitions
 from mixalot.core.style.held_out import Trials, cost
 from mixalot.core.style.kinship import Sums
@@ -233,9 +233,9 @@ def seams(by_author, population, rng, calls):
         found, hands = _placed(*planted(by_author, 2, rng), population, rng)
         scores, n = CutScores(found, np.ones(len(hands), dtype=bool)), len(hands)
         logs = scores.total(np.array([[0, cut, n] for cut in range(1, n)]))
-        logs /= np.exp(found.style.calibration.cut_trust)
-        cases.append(logs - logs[np.sum(hands == 0) - 1])
-    return lambda known: np.mean([log_sum_exp(np.exp(known.cut_trust) * logs) for logs in cases])
+        logs /= placing_power(found, found.style.calibration)
+        cases.append((found, logs - logs[np.sum(hands == 0) - 1]))
+    return lambda known: np.mean([log_sum_exp(placing_power(f, known) * logs) for f, logs in cases])
 
 
 def sequences(by_author, population, rng, calls):

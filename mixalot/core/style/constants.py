@@ -60,7 +60,7 @@ class Calibration(NamedTuple):
     stranger_spread: float
     # Units in reading order.
     unit_dependence: float
-    cut_trust: float  # The power on the scores that place a cut.
+    cut_dependence: float  # The same, in the scores that place a cut.
     drift: float
     drift_spread: float
     contrast: float

@@ -16,6 +16,7 @@ import numpy as np
 
 from mixalot.core.arrays import Bools, Floats, Ints, log_domain
 from mixalot.core.numerics.special import log_sum_exp
+from mixalot.core.style.constants import Calibration
 from mixalot.core.style.sequences import ALIKE, Sequence
 from mixalot.core.sums.changepoints import Band, Changepoints, placements
 
@@ -82,7 +83,7 @@ class CutScores:
         level = np.average(
             (style.author + style.work) / found.unit, weights=weights * style.freedom
         )
-        weights *= np.exp(style.calibration.cut_trust) * found.power / 2
+        weights *= placing_power(found, style.calibration) / 2
         return weights, float(level), float(weights @ style.freedom)
 
     @cached_property
@@ -94,6 +95,11 @@ class CutScores:
         running = np.vstack([0 * rows[0], rows.cumsum(axis=0)])
         running = running[np.r_[0, self.counted[order].cumsum()]]
         return running[:, :-1], running[:, -1]
+
+
+def placing_power(found: Sequence, known: Calibration) -> float:
+    """The power on the scores that place a cut, because the words are not independent."""
+    return float(1 / (1 + found.axes * np.exp(known.cut_dependence)))
 
 
 def proposals(scores: CutScores, sums: Changepoints) -> list[tuple[Ints, Floats]]:

@@ -75,7 +75,7 @@ class Pattern:
         return float(1 / (1 / self.axes + scatter / len(products)))
 
     def is_pure(self, group: Floats, margin: float) -> bool:
-        """Whether the texts marked in `group` are many, and as evenly alike as chance leaves them."""
+        """Whether the texts in `group` are many, and as evenly alike as chance leaves them."""
         if group.sum() < _MANY_TEXTS:
             return False
         own = self.products[np.ix_(group > 0, group > 0)]

@@ -96,6 +96,7 @@ def _log_joint(
     """Each claim's `log_prior` plus its evidence, and what steps in a sole hand's drift add."""
     solo: Bools = (claims == claims[:, :1]).all(axis=1)
     hands, steps = found.log_evidence(claims, levels) + log_prior
+    owed = np.zeros(len(claims))
     if levels.stranger is not None and prior.unknown:
         # Between works the words depend on each other far more than within one, so the text may
         # favour a stranger over the references no more than it does in `attribute`.
@@ -105,9 +106,9 @@ def _log_joint(
         shares = unlisted @ found.tokens / found.tokens.sum()
         hands -= max(excess - levels.stranger, 0) * shares
         # Nor may it favour one less: a shift of every unit can pass for the text's own covariance.
-        hands[solo & unlisted[:, 0]] += max(levels.stranger - excess, 0)
+        owed = (solo & unlisted[:, 0]) * max(levels.stranger - excess, 0)
     if solo.all():
-        return hands, np.zeros(len(claims))
+        return hands + owed, np.zeros(len(claims))
     if levels.means is not None:
         fresh, steps = found.log_evidence(claims, found.fresh(prior.hands)) + log_prior
         if prior.listed > 1:
@@ -115,12 +116,24 @@ def _log_joint(
             free = found.log_evidence(claims, levels._replace(offset=np.inf))[0] + log_prior
             free += log_sum_exp(hands[solo]) - log_sum_exp(free[solo]) + math.log(_EDITION)
             hands[~solo] = np.logaddexp(hands + math.log1p(-_EDITION), free)[~solo]
-        if (open_ := ~solo & (claims >= prior.listed).any(axis=1)).any():
+        open_ = ~solo & (claims >= prior.listed).any(axis=1)
+
+        def unshown(these: Bools, those: Bools) -> float:
+            """The log odds of `these` claims to `those` in the text alone, less those here."""
+            own, here = (
+                log_sum_exp(logs[these]) - log_sum_exp(logs[those]) for logs in (fresh, hands)
+            )
+            return float(own - here)
+
+        if open_.any():
             # References know no contrast with a stranger: they say which part is whose. Those of
             # several hands can add to what the text shows alone, by their own contrast.
-            gains = [log_sum_exp(logs[open_]) - log_sum_exp(logs[solo]) for logs in (fresh, hands)]
-            hands[open_] += max(gains[0] - gains[1], 0 if prior.listed > 1 else -np.inf)
-    return hands, solo * (log_sum_exp(steps) - log_sum_exp(steps[solo]) - math.log(2))
+            hands[open_] += max(unshown(open_, solo), 0 if prior.listed > 1 else -np.inf)
+        # A stranger beside two hands must show in the text alone, or is only a blend of the two.
+        third = open_ & ((np.diff(np.sort(claims)) != 0).sum(axis=1) > 1) & (prior.listed > 1)
+        if third.any():
+            hands[third] += min(unshown(third, ~third), 0)
+    return hands + owed, solo * (log_sum_exp(steps) - log_sum_exp(steps[solo]) - math.log(2))
 
 
 def sampled(chains: Chains, prior: TurnPrior) -> tuple[Ints, Floats, Floats]:

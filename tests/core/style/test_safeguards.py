@@ -291,16 +291,9 @@ def log_odds_on_each_cut(found):
     return scores.total(cuts) - scores.total(np.array([[0, n]]))
 
 
-@pytest.mark.parametrize(
-    ("bold", "wary"),
-    [({"cut_trust": 0}, {"cut_trust": -2}), ({"unit_dependence": -20}, {"unit_dependence": -2})],
-    ids=["trust", "dependence"],
-)
-def test_a_wary_calibration_places_a_cut_less_sharply(bold, wary):
-    bold, wary = (
-        log_odds_on_each_cut(sequence(calibrated(style_of(200, 0), **known), np.arange(12) // 6))
-        for known in (bold, wary)
-    )
+def test_a_wary_calibration_places_a_cut_less_sharply():
+    styles = (calibrated(style_of(200, 0), cut_dependence=log) for log in (-20, -2))
+    bold, wary = (log_odds_on_each_cut(sequence(style, np.arange(12) // 6)) for style in styles)
     assert bold.argmax() == wary.argmax() == 5
     assert np.ptp(wary) < np.ptp(bold) / 2
 
@@ -407,11 +400,11 @@ def test_one_hands_references_do_not_say_whether_a_stranger_took_part(contrast, 
 def test_the_contrast_of_two_hands_references_adds_to_a_text_with_a_stranger_too():
     found, levels = staged(np.arange(6) // 2, listed=2, contrast=0.3)
     prior = TurnPrior(2, 1, 0.1)
-    claims = np.array([[0] * 6, [1] * 6, [2] * 6, np.arange(6) // 2])
+    claims = np.array([[0] * 6, [1] * 6, [2] * 6, [0, 0, 1, 1, 1, 1], np.arange(6) // 2])
     known, unknown = (
-        _log_joint(found, own, prior, claims, np.zeros(4))[0] for own in (levels, found.fresh(3))
+        _log_joint(found, own, prior, claims, np.zeros(5))[0] for own in (levels, found.fresh(3))
     )
-    assert known[-1] - logsumexp(known[:-1]) > unknown[-1] - logsumexp(unknown[:-1]) + 1
+    assert known[-1] - logsumexp(known[:3]) > unknown[-1] - logsumexp(unknown[:3]) + 1
 
 
 @pytest.mark.parametrize("writer", [0, 1], ids=["listed", "unknown"])
