@@ -107,7 +107,7 @@ def test_any_table_gives_a_coherent_posterior(model, counts, sizes):
     "lengths", [[1], [2], [3], [30], [1, 1], [1, 2], [3, 3], [2, 2, 2], [10, 1, 10], [40] * 5]
 )
 def test_default_finds_clear_changes_and_no_others(lengths, words, request):
-    if lengths == [1, 1] or (lengths, words) == ([1, 2], 5):
+    if (lengths, words) in (([1, 1], 70), ([1, 2], 5)):
         reason = "So few units cannot show how they scatter, and the odds stay near even."
         request.applymarker(pytest.mark.xfail(strict=True, reason=reason))
     best = mx.segment(planted(lengths, spread=1.2, words=words, seed=3)).best()
