@@ -111,10 +111,7 @@ def segment(
         sums = _sums(scores, usable, most, min_length, progress)
         logs, weights = log_evidence_by_number(scores, sums), number_prior(sums.most)
         free = max_segments is None and prior is None and sums.most == most
-        # Too few segments can fit no better than one, so then the cuts' own scores are heard.
-        chances = normalised(logs + np.log(weights))
-        rising = (sums.log_weights + np.log(weights)).argmax() == sums.most - 1
-        pressed = chances[-1] > PRESSED or (rising and chances[0] > 0.5)
+        pressed = normalised(logs + np.log(weights))[-1] > PRESSED
         if not (free and pressed and most < _MOST_UNASKED):
             break
         most *= 2
