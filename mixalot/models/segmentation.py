@@ -15,7 +15,7 @@ from mixalot.common.priors import used_prior
 from mixalot.common.results import counted
 from mixalot.core.arrays import Bools, log_domain
 from mixalot.core.numerics.special import normalised
-from mixalot.core.style.cuts import CutScores, log_evidence_by_number, number_prior
+from mixalot.core.style.cuts import CutScores, log_evidence_by_number, needs_room, number_prior
 from mixalot.core.style.learning import sequence_of
 from mixalot.core.sums.changepoints import MAX_SEGMENTS, Changepoints, Scores, check_size
 from mixalot.core.urn.segments import UrnScores
@@ -23,7 +23,7 @@ from mixalot.models.populations import Meeting, PopulationLike
 from mixalot.models.segment_results import PRESSED, Segmentation
 
 MODELS = ("overdispersed", "independent")
-_USUAL_MOST = 6
+_USUAL_MOST, _WIDE = 6, 24
 _MOST_UNASKED = 48  # The default model doubles its room up to this. The summary says if it binds.
 
 NumberPrior: TypeAlias = "Sequence[Number] | Mapping[int, Number] | pd.Series[Any] | None"
@@ -111,10 +111,19 @@ def segment(
         sums = _sums(scores, usable, most, min_length, progress)
         logs, weights = log_evidence_by_number(scores, sums), number_prior(sums.most)
         free = max_segments is None and prior is None and sums.most == most
-        pressed = normalised(logs + np.log(weights))[-1] > PRESSED
-        if not (free and pressed and most < _MOST_UNASKED):
+        if not free or most >= _MOST_UNASKED:
             break
-        most *= 2
+        chances = normalised(logs + np.log(weights))
+        if chances[-1] > PRESSED:
+            most *= 2
+        elif (
+            most == _USUAL_MOST
+            and chances[0] > 0.5
+            and needs_room(scores, _sums(scores, usable, _WIDE, min_length, progress), logs)
+        ):
+            most = _WIDE
+        else:
+            break
     masses = tuple(map(mpq, weights)) if prior is None else _number_prior(prior, most, sums.most)
     return Segmentation(model, meeting.note, table, sums, logs, masses)
 

@@ -153,3 +153,16 @@ def log_evidence_by_number(scores: CutScores, sums: Changepoints) -> Floats:
     """The log evidence for 1 to ``sums.most`` segments."""
     found, drawn = scores.sequence, enumerate(proposals(scores, sums), 1)
     return by_number([found.log_evidence(z, found.fresh(g)) + logs for g, (z, logs) in drawn])
+
+
+def needs_room(scores: CutScores, wide: Changepoints, by_fewer: Floats) -> bool:
+    """Whether the number that fits best in `wide` sums outweighs one source, as `by_fewer` had it.
+
+    Too few segments can fit no better than one does, and then give no sign that more would.
+    """
+    if (g := int(wide.log_weights.argmax()) + 1) <= len(by_fewer):
+        return False
+    found, (claims, logs) = scores.sequence, proposals(scores, wide)[g - 1]
+    own = log_sum_exp(found.log_evidence(claims, found.fresh(g)) + logs)
+    hands, steps = own + math.log(number_prior(wide.most)[g - 1])
+    return bool(hands > np.logaddexp(by_fewer[0], steps) - math.log(2))

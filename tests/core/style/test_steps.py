@@ -26,3 +26,9 @@ def test_a_plain_but_slight_step_never_proves_a_second_hand(whole):
 def test_no_length_of_even_text_proves_a_single_hand(whole):
     rates = style_of(300).rates
     assert 0.8 < whole(np.random.default_rng(0).multinomial(20_000, rates, 100)) < 0.985
+
+
+def test_a_dozen_turns_are_found_though_six_segments_would_fit_no_better_than_one():
+    writers = np.arange(120) // 10 % 2
+    units = units_of(style_of(300, 0), writers, 3000, np.random.default_rng(0))
+    assert mx.segment(units).n_segments.idxmax() == 12
