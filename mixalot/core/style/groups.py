@@ -136,14 +136,7 @@ def kin_partitions(
     """Weigh all the partitions of the texts if `summed`, and otherwise walk among them."""
     if (n := prior.n) == 1:
         return PartitionSum(np.zeros(2), prior.log_partition)
-    # If most texts fall into large groups with no pattern within, those are no periods or genres.
-    pattern = replace(faded := Pattern.of(kinship), fade=0.0)
-    odds, groups = _likeliest_cut(pattern, tree := pattern.tree(by_distance=True), prior)
-    margin = _WIDE_MARGIN if prior.any_sizes else _MARGIN
-    if sum(own.sum() for own in tree.members(groups) if pattern.is_pure(own, margin)) <= n / 2:
-        odds, groups = _likeliest_cut(
-            pattern := faded, tree := faded.tree(by_distance=False), prior
-        )
+    pattern, tree, odds, groups = _chosen_cut(Pattern.of(kinship), prior)
     known, axes = kinship.calibration, pattern.axes
     # An author's works are not all equally alike, and the least alike must still be let in.
     share = expit(odds + known.group_share * axes / (axes + _FEW_AXES))
@@ -158,6 +151,21 @@ def kin_partitions(
     weights = score(subset_sums(np.eye(n)))
     weights[-1] += single(PartitionSum(weights, prior.log_partition).log_totals)
     return PartitionSum(weights, prior.log_partition)
+
+
+def _chosen_cut(pattern: Pattern, prior: PartitionPrior) -> tuple[Pattern, Tree, float, list[int]]:
+    """The pattern to weigh groups by, its tree, and the `_likeliest_cut` of that.
+
+    If most texts fall into large groups with no pattern within, those are no periods or genres,
+    and nothing fades.
+    """
+    unfaded, tree = replace(pattern, fade=0.0), pattern.tree(by_distance=True)
+    odds, groups = _likeliest_cut(unfaded, tree, prior)
+    margin = _WIDE_MARGIN if prior.any_sizes else _MARGIN
+    if sum(own.sum() for own in tree.members(groups) if pattern.is_pure(own, margin)) > prior.n / 2:
+        return unfaded, tree, odds, groups
+    tree = pattern.tree(by_distance=False)
+    return pattern, tree, *_likeliest_cut(pattern, tree, prior)
 
 
 def _likeliest_cut(pattern: Pattern, tree: Tree, prior: PartitionPrior) -> tuple[float, list[int]]:

@@ -18,9 +18,8 @@ from mixalot.core.style.spectra import Levels
 from mixalot.core.sums.chains import Chains, TurnPrior
 
 MOST_SUMMED = 1024
-_EDITION = (
-    0.1  # The prior probability that where a whole text lies says nothing of its hands' number.
-)
+# The prior probability that where a whole text lies says nothing of its hands' number.
+_EDITION = 0.1
 _DRAWS_A_CHAIN, _SHARE_DRAWS = 12, 1000
 _MOST_PERMUTED = 4  # More unknown hands than this are taken to have one labelling that fits.
 
