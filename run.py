@@ -1,4 +1,4 @@
-"""Set up .venv if need be, then run a task in it. Needs only Python 3.11 or later.
+"""Set up .venv if need be, then run a task in it. Needs only Python 3.15 or later.
 
 python run.py federalist        an example, by its name in examples/
 python run.py test              the tests; further arguments go to pytest
@@ -30,6 +30,8 @@ def python(*arguments, cwd=ROOT):
 
 def install(extras):
     """Install the package with `extras`, unless that was done for this pyproject.toml."""
+    if sys.version_info < (3, 15):  # noqa: UP036
+        sys.exit(f"mixalot needs Python 3.15 or later, and this is {sys.version.split()[0]}.")
     stamp = VENV / f"installed-{extras}"
     wanted = (ROOT / "pyproject.toml").read_bytes()
     if stamp.exists() and stamp.read_bytes() == wanted:
@@ -37,6 +39,8 @@ def install(extras):
     print(f"Installing mixalot[{extras}] into {VENV.name} ...", file=sys.stderr, flush=True)
     if not any(VENV.glob("installed-*")):
         venv.create(VENV, with_pip=True)
+    elif "version = {}.{}.".format(*sys.version_info) not in (VENV / "pyvenv.cfg").read_text():
+        sys.exit(f"{VENV} was made with another version of Python. Delete it, and run this again.")
     python("-m", "pip", "install", "--quiet", "--editable", f".[{extras}]")
     stamp.write_bytes(wanted)
 

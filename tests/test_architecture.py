@@ -1,6 +1,7 @@
 """Imports point one way, examples use public names, and importing the package stays cheap."""
 
 import ast
+import inspect
 import pkgutil
 import subprocess
 import sys
@@ -63,6 +64,17 @@ def test_examples_use_public_names_only(example):
 def test_no_function_shadows_a_module(package):
     functions = {name for name in package.__all__ if callable(getattr(package, name))}
     assert not functions & {module.name for module in pkgutil.iter_modules(package.__path__)}
+
+
+@pytest.mark.parametrize("package", [mx, mx.datasets, mx.plots], ids=lambda p: p.__name__)
+def test_every_public_signature_can_be_shown(package):
+    """A notebook's help evaluates the annotations, which importing the package does not."""
+    public = [getattr(package, name) for name in package.__all__]
+    members = [m for own in public if inspect.isclass(own) for _, m in inspect.getmembers(own)]
+    public += [getattr(member, "fget", member) for member in members]
+    for function in filter(inspect.isfunction, public):
+        if function.__module__.startswith("mixalot") and not function.__name__.startswith("_"):
+            assert "->" in str(inspect.signature(function))
 
 
 def python(code):

@@ -3,10 +3,11 @@
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
+lazy from matplotlib.axes import Axes
 
 from mixalot.authorship.measured_shares import MeasuredShare
 from mixalot.authorship.references import References, hand_index
@@ -16,16 +17,14 @@ from mixalot.common.cautions import warn
 from mixalot.common.counts import Counts, Table, as_table, as_text, quoted
 from mixalot.common.loops import tracked
 from mixalot.common.paragraphs import chance, in_prose, paragraph, weighed
-from mixalot.common.results import LN10, Result, counted
+from mixalot.common.results import LN10, Result, Series, counted
 from mixalot.core.arrays import Floats, log_domain
 from mixalot.core.numerics.distributions import Histogram, grid
 from mixalot.core.style.candidates import Candidates, Reading
 from mixalot.models.influences import Influence
 from mixalot.models.populations import PopulationLike
 from mixalot.models.shares import tails
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from mixalot.plots.shares import share_intervals
 
 PRIOR_JOINT, PRIOR_OTHER = 0.1, 0.1
 _COLUMNS = ("mean", "std", "lower", "upper", "best", "fit_pvalue", "fits_none", "tokens")
@@ -61,14 +60,14 @@ class Attribution(Result):
         return int(self._text.tokens[0])
 
     @property
-    def probabilities(self) -> "pd.Series[float]":
+    def probabilities(self) -> Series[float]:
         """The probability of each hand alone, of ``"joint"`` work, and of an ``"other"`` author."""
         alone, pairs, other = self._posterior
         index = hand_index([*self.hands, "joint", "other"])
         return pd.Series(np.append(alone, [pairs.sum(), other]), index=index, name="probability")
 
     @property
-    def pairs(self) -> "pd.Series[float]":
+    def pairs(self) -> Series[float]:
         """The probability of joint work by each pair of hands. They add up to ``"joint"``."""
         levels: Any = [hand_index(self.hands)] * 2
         first, second = np.triu_indices(len(self.hands), 1)
@@ -155,7 +154,7 @@ class Attribution(Result):
         best, *rest = [i for i in np.argsort(-chances, kind="stable") if priors[i] > 0]
         findings = [
             f"Among {in_prose(self.hands)}, the likeliest account of the text is {names[best]} "
-            f"({chance(chances[best])})."
+            f"({chance(float(chances[best]))})."
         ]
         if best == hands:
             first, second = self._likeliest_pair
@@ -182,10 +181,8 @@ class Attribution(Result):
         frame.insert(0, "probability", self.probabilities.to_numpy()[:-2])
         return frame
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
+    def plot(self, ax: Axes | None = None) -> Axes:
         """Draw the share of the first of two hands, or the interval of each of more."""
-        from mixalot.plots.shares import share_intervals
-
         if len(self.hands) == 2:
             return self.share(self.hands[0]).plot(ax)
         return share_intervals(self.to_frame(), "Share, with its 90% interval", ax)

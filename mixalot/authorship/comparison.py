@@ -17,7 +17,7 @@ from mixalot.models.populations import Meeting, PopulationLike
 
 @log_domain
 def compare(
-    texts: Counts, others: "Counts | None" = None, *, population: PopulationLike = None
+    texts: Counts, others: Counts | None = None, *, population: PopulationLike = None
 ) -> pd.DataFrame:
     """Weigh the evidence that each pair of texts has one author.
 

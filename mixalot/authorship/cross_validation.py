@@ -3,10 +3,11 @@
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+lazy from matplotlib.axes import Axes
 
 from mixalot.authorship.attribution import rivals
 from mixalot.authorship.references import References, hand_index
@@ -19,9 +20,7 @@ from mixalot.core.numerics.special import log_sum_exp, normalised
 from mixalot.core.style.held_out import LENGTHS, cost
 from mixalot.core.style.learning import passages
 from mixalot.models.populations import PopulationLike
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from mixalot.plots.checks import accuracy_curve
 
 _PASSAGES_A_WORK = 5
 _LEEWAY = 1.5  # A passage stands for a length if it is within this factor of it.
@@ -115,10 +114,8 @@ class CrossValidation(Result):
         costs = [self.at(length).cllr for length in self._lengths]
         return _scored(self.trials, "length").assign(cllr=costs)
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
+    def plot(self, ax: Axes | None = None) -> Axes:
         """Draw the accuracy at each length, beside what the stated probabilities promise."""
-        from mixalot.plots.checks import accuracy_curve
-
         return accuracy_curve(self.to_frame().rename(index=_named), 1 / len(self.hands), ax)
 
     @property

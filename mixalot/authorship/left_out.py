@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.special import ndtr
@@ -15,8 +15,8 @@ from mixalot.core.style.learning import learnt_from, totals_of
 from mixalot.core.style.terms import Style
 
 # From summed rows to their log distances from the author, and the least variance of those.
-Distance: TypeAlias = Callable[[Rows], tuple[Floats, float]]
-Fold: TypeAlias = tuple[range, Distance]
+type Distance = Callable[[Rows], tuple[Floats, float]]
+type Fold = tuple[range, Distance]
 
 _MOST_FOLDS = 16  # With more works than this, a few are left out together.
 _MOST_PASSAGES = 100  # Of a work; more would overlap or repeat what these show.

@@ -2,11 +2,12 @@
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.special import betainc, fdtri
+lazy from matplotlib.axes import Axes
 
 from mixalot.authorship.references import References
 from mixalot.common.arguments import one_of, probability
@@ -15,9 +16,7 @@ from mixalot.common.results import Result
 from mixalot.core.arrays import Floats, log_domain
 from mixalot.models.populations import PopulationLike, shipped
 from mixalot.models.shares import tails
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from mixalot.plots.checks import ratio_intervals
 
 _SHOWN, _DRAWN = 5, 12
 _UNEVEN = 1.5  # Rows that differ in length by this factor tilt Zeta towards the longer.
@@ -66,10 +65,8 @@ class MarkerWords(Result):
         """
         return self._words.copy()
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
+    def plot(self, ax: Axes | None = None) -> Axes:
         """Draw the surest markers on each side, with their intervals and their Zetas."""
-        from mixalot.plots.checks import ratio_intervals
-
         label = f"{self._title}: ratio of rates, with its {self.confidence:.0%} interval"
         return ratio_intervals(self._ends(_DRAWN), label, ax)
 

@@ -2,14 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
+
+lazy from matplotlib.axes import Axes
 
 from mixalot.core.arrays import Floats
 from mixalot.core.numerics.distributions import Histogram
 from mixalot.models.shares import Share
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from mixalot.plots.attributions import mark_ends
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -26,8 +25,6 @@ class MeasuredShare(Share):
     def _distribution(self) -> Histogram:
         return Histogram(self._masses)
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
+    def plot(self, ax: Axes | None = None) -> Axes:
         """Draw the density, with the 90% interval shaded and the probabilities of 0 and 1."""
-        from mixalot.plots.attributions import mark_ends
-
         return mark_ends(super().plot(ax), self._masses[0], self._masses[-1])

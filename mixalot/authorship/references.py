@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, compress
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -14,15 +14,13 @@ from mixalot.common.counts import Counts, Labels, Table, as_tables, quoted
 from mixalot.common.paragraphs import in_prose
 from mixalot.common.results import counted
 from mixalot.common.works import Works, distinct, overlapping
-from mixalot.core.arrays import Bools, Floats, Ints
+from mixalot.core.arrays import Bools, Floats, Ints, Rows
 from mixalot.core.limits import check_memory
 from mixalot.core.style.candidates import Candidates
 from mixalot.core.style.learning import totals_of
 from mixalot.core.style.reference_trials import updated
 from mixalot.core.style.terms import Style
 from mixalot.models.populations import Meeting, PopulationLike
-
-T = TypeVar("T")
 
 _TEXTS_AT_ONCE = 50  # Bounds the arrays of text by hand.
 
@@ -110,7 +108,7 @@ class References:
         works, tokens = np.bincount(self.hand), np.bincount(self.hand, self.totals.sum(axis=1))
         return ", held against " + in_prose(
             f"{counted(n, 'work')} by {hand} ({counted(int(size), 'token')})"
-            for hand, n, size in zip(self.hands, works, tokens, strict=True)
+            for hand, n, size in zip(self.hands, works.tolist(), tokens, strict=True)
         )
 
     @cached_property
@@ -130,7 +128,7 @@ class References:
             self._by_length[usual] = Candidates.of(self.style, self.totals, self.hand, usual)
         return self._by_length[usual]
 
-    def batches(self, tokens: Ints, left_out: Bools) -> Iterator[tuple[list[int], Candidates]]:
+    def batches(self, tokens: Rows, left_out: Bools) -> Iterator[tuple[list[int], Candidates]]:
         """Gather texts of these `tokens` by their candidates, who lack the works `left_out`."""
         for key, texts in _gathered((works.tobytes(), i) for i, works in enumerate(left_out)):
             rest = self.without(np.frombuffer(key, bool))
@@ -143,7 +141,7 @@ class References:
         return {}
 
 
-def _gathered(pairs: Iterable[tuple[T, int]]) -> Iterable[tuple[T, list[int]]]:
+def _gathered[T](pairs: Iterable[tuple[T, int]]) -> Iterable[tuple[T, list[int]]]:
     groups = defaultdict(list)
     for key, position in pairs:
         groups[key].append(position)

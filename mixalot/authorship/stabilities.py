@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from inspect import signature
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.special import expit
+lazy from matplotlib.axes import Axes
+lazy from scipy.optimize import linear_sum_assignment
 
 from mixalot.authorship.attribution import attribute, attribution_table
 from mixalot.authorship.comparison import compare
@@ -26,9 +28,7 @@ from mixalot.models.groupings import group
 from mixalot.models.populations import Meeting
 from mixalot.models.profiles import alpha_by_word
 from mixalot.models.segmentation import segment
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from mixalot.plots.checks import answer_grid
 
 _QUESTIONS = (attribute, attribution_table, verify, compare, trace, segment, group)
 _COUNTS = ("text", "texts", "units", "others", "references")
@@ -91,10 +91,8 @@ class Stability(Result):
         """Give the likeliest answer for each text, unit or pair, with a column for each size."""
         return self._answers.copy()
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
+    def plot(self, ax: Axes | None = None) -> Axes:
         """Draw a row for each size, coloured by answer and paler where that is less sure."""
-        from mixalot.plots.checks import answer_grid
-
         title = "The verdict holds" if self.holds else "The verdict changes with the word list"
         return answer_grid(self._answers, self._probabilities, self._hands, self._noun, title, ax)
 
@@ -188,9 +186,7 @@ def _asked(question: Any, call: dict[str, Any], tables: dict[Any, Table], column
 
 
 @log_domain
-def _answers(
-    question: Any, result: Any, rows: Labels, across: bool
-) -> tuple["pd.Series[Any]", Any]:
+def _answers(question: Any, result: Any, rows: Labels, across: bool) -> tuple[pd.Series, Any]:
     """The likeliest answer for each text, unit or pair, and the probabilities of those."""
     if question is segment:
         segments = result.best()
@@ -223,12 +219,8 @@ def _answers(
     return pd.Series(best, table.index, object).where(sure > 0), sure
 
 
-def _renamed(
-    answers: "pd.Series[Any]", last: "pd.Series[Any]", listed: list[Any]
-) -> "pd.Series[Any]":
+def _renamed(answers: pd.Series, last: pd.Series, listed: list[Any]) -> pd.Series:
     """Swap names that are only numbers, such as "group 2", so as to agree best with `last`."""
-    from scipy.optimize import linear_sum_assignment
-
     names = [
         name for name in dict.fromkeys([*last.dropna(), *answers.dropna()]) if name not in listed
     ]

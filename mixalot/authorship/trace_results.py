@@ -5,10 +5,11 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
+lazy from matplotlib.axes import Axes
 
 from mixalot.authorship.attribution import PRIOR_OTHER
 from mixalot.authorship.measured_shares import MeasuredShare
@@ -18,14 +19,12 @@ from mixalot.common.arguments import one_of
 from mixalot.common.counts import Labels, Table, quoted
 from mixalot.common.paragraphs import chance, in_prose, paragraph, weighed
 from mixalot.common.places import located, passages_of, with_places
-from mixalot.common.results import LN10, Result, counted
+from mixalot.common.results import LN10, Result, Series, counted
 from mixalot.core.arrays import Floats, Ints, log_domain
 from mixalot.core.numerics.special import log_sum_exp, normalised
 from mixalot.core.style.turns import Turns
+from mixalot.plots.attributions import hand_strip
 from mixalot.plots.coloured_text import coloured_text
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 _SHARE_CELLS = 1000
 
@@ -59,7 +58,7 @@ class Trace(Result):
         return "sum" if self._turns.summed else "sample"
 
     @property
-    def n_hands(self) -> "pd.Series[float]":
+    def n_hands(self) -> Series[float]:
         """The probability that 1, 2, ... hands wrote the text, even if `unknown` was given."""
         numbers = pd.RangeIndex(1, len(self.hands) + 1, name="n_hands")
         return pd.Series(normalised(self._turns.log_numbers), numbers, name="probability")
@@ -77,14 +76,14 @@ class Trace(Result):
 
     @property
     @log_domain
-    def shares(self) -> "pd.Series[float]":
+    def shares(self) -> Series[float]:
         """The expected share of the tokens that each hand wrote."""
         shares = self._tokens @ self._posterior[0] / self._tokens.sum()
         return pd.Series(shares, index=hand_index(self.hands), name="share")
 
     @property
     @log_domain
-    def fits_none(self) -> "pd.Series[bool]":
+    def fits_none(self) -> Series[bool]:
         """Whether each unit, on its own, fits none of the listed hands, as in `attribute`.
 
         With no references, that is every unit that holds a listed word.
@@ -94,7 +93,7 @@ class Trace(Result):
             misfits[i] = self._known is None or _fits_none(self._known, self._table.values[i])
         return pd.Series(misfits, index=self._units, name="fits_none").astype(bool)
 
-    def boundaries(self) -> "pd.Series[float]":
+    def boundaries(self) -> Series[float]:
         """The probability that the hand changes after each unit, by that unit's label."""
         return pd.Series(self._posterior[1], index=self._units[:-1], name="probability", copy=True)
 
@@ -201,13 +200,11 @@ class Trace(Result):
         """Give `probabilities`."""
         return self.probabilities
 
-    def plot(self, ax: "Axes | None" = None, *, known: Any = None) -> "Axes":
+    def plot(self, ax: Axes | None = None, *, known: Any = None) -> Axes:
         """Stack the hands' probabilities over each unit, drawn as wide as it has tokens.
 
         A `known` division is drawn above: a name for each unit, as a Series or a list in order.
         """
-        from mixalot.plots.attributions import hand_strip
-
         return hand_strip(self.probabilities, ax, lengths=self._tokens, known=known)
 
     def _runs(self) -> list[tuple[dict[Hashable, Any], str]]:
@@ -235,6 +232,6 @@ class Trace(Result):
 
 
 def _fits_none(known: References, counts: Ints) -> bool:
-    candidates = known.candidates(counts.sum())
+    candidates = known.candidates(int(counts.sum()))
     reading = candidates.read(counts)
     return fit_pvalue(candidates, reading, Verdicts.of(candidates, reading)) < FITS_NONE_BELOW

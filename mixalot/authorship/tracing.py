@@ -128,7 +128,7 @@ def _with_references(known: References, rows: Ints, unknown: int) -> tuple[Seque
     stranger = author + (author + doubts.mean()) / len(known.hands)
     means = np.vstack([authors.means, *[authors.means.mean(axis=0)] * unknown])
     variances = np.append(doubts, [stranger] * unknown) + work
-    candidates = known.candidates(rows.sum())
+    candidates = known.candidates(int(rows.sum()))
     listed, other = candidates.alone(candidates.read(rows.sum(axis=0), most_pairs=0))
     offset = work + found.drift_over(found.tokens.sum())
     return found, Levels(variances, offset, means, float(other - listed.max()))

@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 from scipy.special import ndtri
+lazy from scipy.interpolate import CubicSpline
 
 from mixalot.core.arrays import Floats, Ints, log_domain
 from mixalot.core.numerics.distributions import grid
@@ -42,8 +43,6 @@ class Verdicts:
     @classmethod
     def of(cls, candidates: Candidates, reading: Reading) -> Self:
         """Score a text that the `candidates` have read."""
-        from scipy.interpolate import CubicSpline
-
         joint = CubicSpline(_SHARES, candidates.joint(reading, _SHARES), axis=-1)(grid(CELLS))
         return cls(
             *candidates.alone(reading), reading.pairs, joint, candidates.share_errors(reading)

@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
+lazy from matplotlib.axes import Axes
 
 from mixalot.authorship.left_out import Author, directions, pooled
 from mixalot.authorship.references import References
@@ -13,7 +14,7 @@ from mixalot.common.arguments import one_of
 from mixalot.common.counts import Counts, Labels, Table, as_table, checked_words, quoted
 from mixalot.common.loops import tracked
 from mixalot.common.paragraphs import paragraph, weighed
-from mixalot.common.results import LN10, Result, counted
+from mixalot.common.results import LN10, Result, Series, counted
 from mixalot.common.version import VERSION
 from mixalot.common.works import Works, one_work
 from mixalot.core.arrays import Floats, Ints, Rows, log_domain
@@ -23,9 +24,7 @@ from mixalot.core.style.constants import GENERIC
 from mixalot.core.style.learning import kinship_of
 from mixalot.models.populations import PopulationLike
 from mixalot.models.shares import tails
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from mixalot.plots.power import standing
 
 DISTANCES = ("counts", "cosine")
 _PERCENTILES = (90, 95, 99)
@@ -54,8 +53,8 @@ class Verification(Result):
     population: str
     _log_factor: float
     _standing: Standing
-    _works: "pd.Series[float]"
-    _units: "pd.Series[float]"
+    _works: Series[float]
+    _units: Series[float]
     _notes: list[str]
     _text: Table
     _sources: str = ""
@@ -75,17 +74,17 @@ class Verification(Result):
         return lower, upper
 
     @property
-    def works(self) -> "pd.Series[float]":
+    def works(self) -> Series[float]:
         """The z-score of each reference work, left out, on the scale of `z`."""
         return self._works.copy()
 
     @property
-    def units(self) -> "pd.Series[float]":
+    def units(self) -> Series[float]:
         """The percentile of each of the text's units among left-out passages of its length."""
         return self._units.copy()
 
     @property
-    def beyond(self) -> "pd.Series[float]":
+    def beyond(self) -> Series[float]:
         """The share of the text's units past the references' 90th, 95th and 99th percentiles."""
         shares = [(self._units.dropna() > percentile).mean() for percentile in _PERCENTILES]
         return pd.Series(shares, index=pd.Index(_PERCENTILES, name="percentile"), name="share")
@@ -128,10 +127,8 @@ class Verification(Result):
         factor = {"log10_bayes_factor": self._log_factor / LN10}
         return pd.DataFrame([row | {"lower": lower, "upper": upper} | beyond | factor])
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
+    def plot(self, ax: Axes | None = None) -> Axes:
         """Draw the text's z-score and its 90% interval above those of the left-out works."""
-        from mixalot.plots.power import standing
-
         return standing(self._works, self.z, self.interval(), ax)
 
 

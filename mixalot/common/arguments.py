@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from numbers import Rational
-from typing import Any, TypeAlias, cast
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -16,11 +16,9 @@ from mixalot.common.counts import Labels, checked_words, quoted, word_order
 from mixalot.core.limits import check_limit
 from mixalot.core.urn.source import Urn
 
-Number: TypeAlias = "float | Fraction | mpq | str"
-Alpha: TypeAlias = (
-    "Number | Sequence[Number] | Mapping[Any, Number] | pd.Series[Any] | NDArray[Any]"
-)
-Seed: TypeAlias = "int | np.random.Generator | None"
+type Number = float | Fraction | mpq | str
+type Alpha = Number | Sequence[Number] | Mapping[Any, Number] | pd.Series | NDArray[Any]
+type Seed = int | np.random.Generator | None
 
 MAX_NUMBER_DIGITS = 2000
 # Products of a few prior parameters must stay within the range of a float.
@@ -43,7 +41,7 @@ def _parsed(value: Any, name: str) -> mpq:
         _check_digits(float(exponent[1]), name)  # Before the power of ten is written out.
     try:
         return mpq(Fraction(text))
-    except (ValueError, ZeroDivisionError):
+    except ValueError, ZeroDivisionError:
         raise ValueError(
             f"{name}={value!r} is not a finite number. Pass a number such as 0.5, "
             "Fraction(1, 3) or '1/3'."
@@ -91,7 +89,7 @@ def is_number(value: Any) -> bool:
     return isinstance(value, str) or not np.iterable(value)
 
 
-def dirichlet_prior(alpha: Alpha, words: "Labels | None", k: int, owner: str) -> Urn:
+def dirichlet_prior(alpha: Alpha, words: Labels | None, k: int, owner: str) -> Urn:
     """Read a Dirichlet prior on the `k` `words` of `owner`: a number, ``"1/k"``, or one a word."""
     if isinstance(alpha, str) and alpha.replace(" ", "") == "1/k":
         return Urn((1,) * k, k)

@@ -1,12 +1,12 @@
 """Warnings that point at the user's own line."""
 
-import sys
+import os
 import warnings
+from pathlib import Path
+
+_PACKAGE = f"{Path(__file__).parent.parent}{os.sep}"
 
 
 def warn(message: str) -> None:
     """Warn from the first caller outside the package, however deep the call."""
-    frame, level = sys._getframe(), 1
-    while frame.f_back and frame.f_globals.get("__name__", "").startswith("mixalot."):
-        frame, level = frame.f_back, level + 1
-    warnings.warn(message, stacklevel=level)
+    warnings.warn(message, skip_file_prefixes=(_PACKAGE,))

@@ -4,24 +4,20 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from numbers import Real
-from typing import TYPE_CHECKING, Any, NoReturn, Self, TypeAlias
+from typing import Any, NoReturn, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
+lazy from scipy.sparse import csr_array, sparray, spmatrix
 
 from mixalot.common.cautions import warn
 from mixalot.common.places import Places
-from mixalot.core.arrays import Bools, Ints
+from mixalot.core.arrays import Bools, Ints, Matrix
 from mixalot.core.limits import check_limit, check_memory
 
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array, sparray, spmatrix
-
-Counts: TypeAlias = (
-    "pd.DataFrame | pd.Series[Any] | Mapping[Any, int] | ArrayLike | sparray | spmatrix"
-)
-Labels: TypeAlias = "pd.Index[Any]"
+type Counts = pd.DataFrame | pd.Series | Mapping[Any, int] | ArrayLike | sparray | spmatrix
+type Labels = pd.Index
 
 _CELLS_A_WORD = 64  # What a model holds for each word, even of a sparse table.
 # Far above any corpus, and low enough that every sum of counts is exact in a float.
@@ -36,9 +32,9 @@ class Table:
     """A private, checked copy of the user's counts: a row per text and a column per word."""
 
     name: str  # The argument it came from, for messages.
-    matrix: "Ints | csr_array[np.int64]"
+    matrix: Matrix
     rows: Labels
-    words: "Labels | None"  # None if the input had no labels.
+    words: Labels | None  # None if the input had no labels.
     recorded: Places | None = field(default=None, repr=False)
 
     @property
@@ -72,7 +68,7 @@ class Table:
         """Keep the columns at `positions`, in that order."""
         return replace(self, matrix=self.matrix[:, positions], words=self.columns[positions])
 
-    def aligned(self, words: "Labels | None", size: int, owner: str) -> Self:
+    def aligned(self, words: Labels | None, size: int, owner: str) -> Self:
         """Put the columns in the order of the `size` `words` that `owner` has."""
         order = word_order(self.words, self.matrix.shape[1], self.name, words, size, owner)
         if order is not None:
@@ -196,7 +192,7 @@ def as_tables(tables: Mapping[Any, Counts], name: str) -> dict[Any, Table]:
     return {hand: table.aligned(lead.words, size, lead.name) for hand, table in checked.items()}
 
 
-def checked_words(words: "Labels | None", name: str) -> "Labels | None":
+def checked_words(words: Labels | None, name: str) -> Labels | None:
     """Refuse duplicate labels. Pandas' default numbering counts as no labels."""
     if words is None or (isinstance(words, pd.RangeIndex) and (words.start, words.step) == (0, 1)):
         return None
@@ -209,7 +205,7 @@ def checked_words(words: "Labels | None", name: str) -> "Labels | None":
 
 
 def word_order(
-    words: "Labels | None", size: int, name: str, wanted: "Labels | None", k: int, owner: str
+    words: Labels | None, size: int, name: str, wanted: Labels | None, k: int, owner: str
 ) -> Ints | None:
     """Find where each of the `k` `wanted` words stands in `words`; None if they already agree."""
     if words is None or wanted is None:
@@ -252,7 +248,7 @@ def _native(label: Any) -> Any:
     return label.item() if isinstance(label, np.generic) else label
 
 
-def _from_mapping(counts: Mapping[Any, Any]) -> "pd.DataFrame | pd.Series[Any]":
+def _from_mapping(counts: Mapping[Any, Any]) -> pd.DataFrame | pd.Series:
     """Read ``{word: count}`` as one text, and ``{name: text}`` as a table."""
     if counts and all(isinstance(text, pd.Series | Mapping) for text in counts.values()):
         return pd.DataFrame(
@@ -284,8 +280,6 @@ def _from_other_library(counts: Any, name: str) -> Any:
 
 
 def _as_sparse(counts: Any, name: str) -> Any:
-    from scipy.sparse import csr_array
-
     _check_cells((counts.shape[0], 1), name)  # Even an empty row takes a cell.
     return csr_array(counts, copy=True)
 

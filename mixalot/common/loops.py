@@ -2,25 +2,24 @@
 
 import sys
 from collections.abc import Callable, Iterable, Sequence
-from typing import TypeVar
 
-T = TypeVar("T")
-R = TypeVar("R")
+lazy from joblib import Parallel, delayed
+lazy from tqdm import tqdm
 
 _QUIET_SECONDS = 2
 
 
-def tracked(items: Iterable[T], what: str, progress: bool, total: int | None = None) -> Iterable[T]:
+def tracked[T](
+    items: Iterable[T], what: str, progress: bool, total: int | None = None
+) -> Iterable[T]:
     """Pass `items` through, with a bar in a terminal or a notebook if they take over a moment."""
     if not progress:
         return items
-    from tqdm import tqdm
-
     disable = False if "ipykernel" in sys.modules else None  # None is off, but for a terminal.
     return tqdm(items, what, total, leave=False, delay=_QUIET_SECONDS, disable=disable)
 
 
-def mapped(
+def mapped[T, R](
     function: Callable[[T], R], tasks: Sequence[T], what: str, progress: bool, n_jobs: int | None
 ) -> list[R]:
     """Apply `function` to each task through joblib, and return the results in order.
@@ -29,7 +28,5 @@ def mapped(
     """
     if len(tasks) == 1:
         return [function(tasks[0])]
-    from joblib import Parallel, delayed
-
     # The bar counts tasks as they are sent, since not every back end yields results as they come.
     return list(Parallel(n_jobs)(delayed(function)(t) for t in tracked(tasks, what, progress)))

@@ -37,7 +37,7 @@ class Places(str):
     """
 
     _places: list[Place]
-    _rows: "pd.Index[Any]"
+    _rows: pd.Index
     _words: list[Any]
     _counts: NDArray[np.int32]
 
@@ -53,9 +53,7 @@ class Places(str):
     def __deepcopy__(self, memo: object) -> Self:
         return self  # Pandas copies attrs at every step.
 
-    def of(
-        self, counts: NDArray[Any], rows: "pd.Index[Any]", words: "pd.Index[Any]"
-    ) -> pd.DataFrame | None:
+    def of(self, counts: NDArray[Any], rows: pd.Index, words: pd.Index) -> pd.DataFrame | None:
         """Give the place of each of the `rows`, or None unless all are rows that were counted."""
         columns = words.get_indexer(pd.Index(self._words, tupleize_cols=False))
         if (shared := columns >= 0).sum() < min(_FEWEST_WITNESSES, len(shared)):
@@ -63,7 +61,7 @@ class Places(str):
         # Selecting with .loc drops the first levels of the labels.
         depth = min(len(_levels(rows[0])), len(_levels(self._rows[0])))
 
-        def keys(labels: "pd.Index[Any]", cells: NDArray[Any]) -> list[tuple[Any, ...]]:
+        def keys(labels: pd.Index, cells: NDArray[Any]) -> list[tuple[Any, ...]]:
             pairs = zip(labels, cells.astype(np.int64), strict=True)
             return [(_levels(label)[-depth:], row.tobytes()) for label, row in pairs]
 
@@ -94,9 +92,7 @@ def located(places: pd.DataFrame | None, row: int) -> str:
     return f", at word {word + 1:,}" * bool(word) + f', "{opening}…"' * bool(opening)
 
 
-def passages_of(
-    texts: Any, rows: "pd.Index[Any]", places: pd.DataFrame | None
-) -> list[tuple[str, str]]:
+def passages_of(texts: Any, rows: pd.Index, places: pd.DataFrame | None) -> list[tuple[str, str]]:
     """Find each row's own text in the `texts` that were counted, and what lies just before it."""
     if places is None:
         raise ValueError(

@@ -44,7 +44,7 @@ def contained(parts: Sequence[Ints], wholes: Sequence[Ints]) -> Bools:
 
 def _likeness(totals: Ints, wholes: Sequence[Ints], whole_totals: Ints) -> NDArray[np.float32]:
     """How each part's departure from the usual rates agrees with a whole's, and its best unit's."""
-    usual = np.sqrt(whole_totals.sum(axis=0) / max(whole_totals.sum(), 1)).astype(np.float32)
+    usual = np.sqrt(whole_totals.sum(axis=0) / (whole_totals.sum() or 1)).astype(np.float32)
 
     def directions(counts: Ints) -> NDArray[np.float32]:
         roots: NDArray[np.float32] = np.sqrt(counts, dtype=np.float32)
@@ -53,7 +53,7 @@ def _likeness(totals: Ints, wholes: Sequence[Ints], whole_totals: Ints) -> NDArr
         return roots
 
     own = directions(totals)
-    likeness = own @ directions(whole_totals).T
+    likeness: NDArray[np.float32] = own @ directions(whole_totals).T
     for j, whole in enumerate(wholes):
         if len(whole) > 1:
             likeness[:, j] = np.maximum(likeness[:, j], (own @ directions(whole).T).max(axis=1))

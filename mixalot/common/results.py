@@ -3,12 +3,12 @@
 import html
 import math
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING
 
 import pandas as pd
+lazy from matplotlib.axes import Axes
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+# For annotations. Pandas' own class takes no subscript at run time, which would break signatures.
+type Series[T: (bool, int, float, str)] = pd.Series[T]
 
 LN10 = math.log(10)
 
@@ -25,7 +25,7 @@ class Result(ABC):
         """Give the main numbers as a new DataFrame."""
 
     @abstractmethod
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
+    def plot(self, ax: Axes | None = None) -> Axes:
         """Draw the result on `ax`, or on a new figure, and return the axes."""
 
     def __repr__(self) -> str:

@@ -2,23 +2,22 @@
 
 import functools
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from scipy.sparse import csr_array
 
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
-Bools = NDArray[np.bool_]
-Rows = NDArray[Any]  # Counts or vectors, a row for each unit.
+type Floats = NDArray[np.float64]
+type Ints = NDArray[np.int64]
+type Bools = NDArray[np.bool_]
+type Matrix = Ints | csr_array[np.int64]  # Counts, dense or sparse.
+type Rows = NDArray[Any]  # Counts or vectors, a row for each unit.
 # Passes the steps of a long loop through, so that the caller can show its progress.
-Track = Callable[[Sequence[Any]], Iterable[Any]]
-
-P = ParamSpec("P")
-R = TypeVar("R")
+type Track = Callable[[Sequence[Any]], Iterable[Any]]
 
 
-def log_domain(function: Callable[P, R]) -> Callable[P, R]:
+def log_domain[**P, R](function: Callable[P, R]) -> Callable[P, R]:
     """Let `function` underflow to zero and take ``log(0)``, whatever ``np.seterr`` says.
 
     Both are routine in sums of probabilities. Overflow and invalid operations are not, and still

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from mixalot.common.arguments import one_of
+from mixalot.common.results import Series
 from mixalot.datasets.storage import TABLES, load_table, selectable
 
 EDITIONS = ("playshakespeare", "folger", "earlyprint", "vep")
@@ -68,7 +69,7 @@ def plays(
     return selectable(counts.iloc[rows.index].groupby(keys, sort=False).sum().rename_axis(levels))
 
 
-def play_years() -> "pd.Series[int]":
+def play_years() -> Series[int]:
     """The estimated year in which each of the `plays` was written, indexed (author, work).
 
     Examples

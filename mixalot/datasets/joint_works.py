@@ -5,6 +5,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from mixalot.common.arguments import one_of
+from mixalot.common.results import Series
 from mixalot.datasets.storage import load_table
 
 NAMES = ("gilded-age", "whole-family", "royal-book-of-oz", "gallic-war")
@@ -14,7 +15,7 @@ class Collaboration(NamedTuple):
     """The counts of a work's `units`, the `accepted` hand of each, and the hands' `references`."""
 
     units: pd.DataFrame
-    accepted: "pd.Series[str]"
+    accepted: Series[str]
     references: dict[str, pd.DataFrame]
 
 

@@ -3,11 +3,13 @@
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from gmpy2 import mpq
+lazy import sympy
+lazy from matplotlib.axes import Axes
 
 from mixalot.common.arguments import Alpha, Number, one_of, positive, rational, whole_number
 from mixalot.common.counts import Counts, Table, as_text, quoted
@@ -20,9 +22,7 @@ from mixalot.models.evidences import Evidence, empty_note, urn_evidence
 from mixalot.models.influences import Influence
 from mixalot.models.profiles import Profile, matched
 from mixalot.models.shares import Share
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from mixalot.plots.shares import share_curves
 
 _ONLY_THE_PRIOR = "it is no evidence, and the shares are only the prior's"
 
@@ -43,7 +43,7 @@ class BlendShare(Share):
         """State the mean and the 90% interval."""
         return self._text.note_if_empty(_ONLY_THE_PRIOR) or super().summary()
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
+    def plot(self, ax: Axes | None = None) -> Axes:
         """Draw the density, with the 90% interval shaded."""
         return _marked_if_empty(super().plot(ax), self._text)
 
@@ -61,8 +61,6 @@ class BlendShare(Share):
 
     def polynomial(self) -> Any:
         """The density, as a ``sympy.Poly`` in ``w`` over ``QQ``. Needs a whole-number prior."""
-        import sympy
-
         numerators, denominator = self._sum.exact.density(self._position)
         rationals = [sympy.QQ(numerator, denominator) for numerator in reversed(numerators)]
         return sympy.Poly.from_list(rationals, sympy.Symbol("w"), domain=sympy.QQ)
@@ -155,10 +153,8 @@ class Blend(Result):
         shares = pd.concat([share.to_frame() for share in self._shares])
         return shares.assign(log10_alone=self._sum.log_alone / LN10)
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
+    def plot(self, ax: Axes | None = None) -> Axes:
         """Draw the posterior of each hand's share."""
-        from mixalot.plots.shares import share_curves
-
         shares = dict(zip(self.hands, self._shares, strict=True))
         return _marked_if_empty(share_curves(shares, ax=ax), self._text)
 
@@ -205,7 +201,7 @@ def blend(
     return Blend(tuple(urns), evidence, total, table)
 
 
-def _marked_if_empty(ax: "Axes", text: Table) -> "Axes":
+def _marked_if_empty(ax: Axes, text: Table) -> Axes:
     if not text.tokens.any():
         ax.set(title="No listed word occurs in the text", ylabel="Prior density")
     return ax

@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 from gmpy2 import mpq
+lazy import mpmath
+lazy from matplotlib.axes import Axes
 
 from mixalot.common.arguments import Alpha, dirichlet_prior, whole_number
 from mixalot.common.counts import Counts, Table, as_text
@@ -15,9 +17,7 @@ from mixalot.core.arrays import Ints
 from mixalot.core.limits import check_exact_size
 from mixalot.core.numerics.balls import certified
 from mixalot.core.urn.source import Urn, ball_evidence, exact_evidence, log_evidence
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from mixalot.plots.bars import bars
 
 _BALL_DIGITS = 10_000  # More digits than this come from the rational.
 
@@ -57,8 +57,6 @@ class Evidence(Result):
         For one source or two hands they come from ball arithmetic, far sooner than `exact`.
         The global precision of mpmath is left alone, so print it with ``mpmath.nstr``.
         """
-        import mpmath
-
         digits = whole_number(digits, "digits")
         if self._compute_ball is not None and digits <= _BALL_DIGITS:
             return certified(self._compute_ball, digits)
@@ -78,10 +76,8 @@ class Evidence(Result):
         """Give one row, with the columns ``log`` and ``log10``."""
         return pd.DataFrame({"log": self.log, "log10": self.log10}, index=["evidence"])
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
+    def plot(self, ax: Axes | None = None) -> Axes:
         """Draw the log evidence as a bar."""
-        from mixalot.plots.bars import bars
-
         return bars(self.to_frame()["log10"], "log10 evidence", ax)
 
 

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
+lazy from matplotlib.axes import Axes
 
 from mixalot.common.arguments import Alpha, Number, one_of, positive, whole_number
 from mixalot.common.counts import Counts, Labels, Table, as_table, quoted
@@ -19,7 +19,7 @@ from mixalot.common.paragraphs import (
 )
 from mixalot.common.priors import used_prior
 from mixalot.common.repeats import contained
-from mixalot.common.results import LN10, Result, counted
+from mixalot.common.results import LN10, Result, Series, counted
 from mixalot.core.arrays import Floats, Ints, log_domain
 from mixalot.core.limits import check_limit
 from mixalot.core.numerics.special import log_sum_exp, normalised
@@ -34,9 +34,7 @@ from mixalot.models.evidences import Evidence
 from mixalot.models.populations import Meeting, PopulationLike
 from mixalot.models.segment_results import not_exact
 from mixalot.models.segmentation import is_independent
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from mixalot.plots.groups import pair_matrix
 
 MAX_GROUPED_TEXTS = 1000
 MAX_GROUP_TERMS = 1_000_000_000
@@ -73,12 +71,12 @@ class Grouping(Result):
     _partitions: PartitionSum | PartitionSearch | PartitionWalk
 
     @property
-    def n_groups(self) -> "pd.Series[float]":
+    def n_groups(self) -> Series[float]:
         """The probability of each number of groups."""
         return self._by_number(normalised(self._log_joint), "probability")
 
     @property
-    def log10_evidence(self) -> "pd.Series[float]":
+    def log10_evidence(self) -> Series[float]:
         """The evidence given each number of groups. By default, only their ratios count."""
         log = self._partitions.log_totals - self._prior.log_totals
         return self._by_number(log / LN10, "log10_evidence")
@@ -166,10 +164,8 @@ class Grouping(Result):
         """Give a row per number of groups, with its ``probability`` and ``log10_evidence``."""
         return pd.concat([self.n_groups, self.log10_evidence], axis=1)
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
+    def plot(self, ax: Axes | None = None) -> Axes:
         """Draw `together`, with the texts ordered by their best group and each group outlined."""
-        from mixalot.plots.groups import pair_matrix
-
         labels = self.best()["group"].to_numpy()
         order = np.argsort(labels, kind="stable")[: (self._items >= 0).sum()]
         among = (
@@ -191,7 +187,7 @@ class Grouping(Result):
         pairs = np.pad(self._partitions.together(), (0, 1), constant_values=np.nan)
         return pairs[np.ix_(self._items, self._items)]
 
-    def _by_number(self, values: Floats, name: str) -> "pd.Series[float]":
+    def _by_number(self, values: Floats, name: str) -> Series[float]:
         return pd.Series(values, pd.RangeIndex(1, self._prior.n + 1, name="n_groups"), name=name)
 
 
@@ -200,10 +196,10 @@ def group(
     texts: Counts,
     *,
     population: PopulationLike = None,
-    alpha: "Alpha | None" = None,
+    alpha: Alpha | None = None,
     model: str = "overdispersed",
     prior: str = "uniform",
-    concentration: "Number | None" = None,
+    concentration: Number | None = None,
 ) -> Grouping:
     r"""Find which texts share a profile, without being told how many profiles there are.
 
@@ -291,7 +287,7 @@ def _sources(rows: Ints) -> Ints:
     return np.asarray((inside * rows.sum(axis=1)).argmax(axis=1))
 
 
-def _partition_prior(prior: str, concentration: "Number | None", n: int) -> PartitionPrior:
+def _partition_prior(prior: str, concentration: Number | None, n: int) -> PartitionPrior:
     one_of(prior, "prior", ["any-sizes", "uniform", "dirichlet-process"])
     if prior == "dirichlet-process":
         theta = positive(1 if concentration is None else concentration, "concentration")

@@ -1,18 +1,17 @@
 """Which words decide a result."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
+lazy from matplotlib.axes import Axes
 
 from mixalot.common.arguments import whole_number
 from mixalot.common.counts import Labels
 from mixalot.common.results import Result
 from mixalot.core.arrays import Floats, Ints
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from mixalot.plots.bars import bars
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -61,9 +60,7 @@ class Influence(Result):
         ]
         return "\n".join([f"{self.quantity}: {self.value:.3f}", *lines])
 
-    def plot(self, ax: "Axes | None" = None, *, top: int = 15) -> "Axes":
+    def plot(self, ax: Axes | None = None, *, top: int = 15) -> Axes:
         """Draw the contributions of the `top` words."""
-        from mixalot.plots.bars import bars
-
         shown = self._words["contribution"].head(whole_number(top, "top"))
         return bars(shown, f"Contribution of each word\n{self.quantity}: {self.value:.3g}", ax)

@@ -2,22 +2,20 @@
 
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 from gmpy2 import mpq
+lazy from matplotlib.axes import Axes
 
 from mixalot.common.counts import Counts, as_table
-from mixalot.common.results import Result, counted
+from mixalot.common.results import Result, Series, counted
 from mixalot.core.arrays import Floats, log_domain
 from mixalot.core.numerics.special import log_sum_exp, normalised
 from mixalot.core.urn.source import Urn
 from mixalot.core.urn.two_classes import exact_two_class_evidence, log_terms
 from mixalot.models.evidences import Evidence, urn_evidence
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from mixalot.plots.segments import segment_numbers
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -49,7 +47,7 @@ class LatentClasses(Result):
         return self.evidence.exact() / self.independence.exact()
 
     @property
-    def smaller_class(self) -> "pd.Series[float]":
+    def smaller_class(self) -> Series[float]:
         """The probability of each number of observations in the smaller of the two classes."""
         first = np.arange(len(self._log_terms))
         sizes = np.bincount(np.minimum(first, first[::-1]), normalised(self._log_terms))
@@ -72,10 +70,8 @@ class LatentClasses(Result):
         return pd.DataFrame({"log10_evidence": logs}, index=models)
 
     @log_domain
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
+    def plot(self, ax: Axes | None = None) -> Axes:
         """Draw the posterior on the size of the smaller class."""
-        from mixalot.plots.segments import segment_numbers
-
         sizes = self.smaller_class
         ax = segment_numbers(sizes.round(9), ax)
         ax.set(xlabel="Observations in the smaller class", ylim=(0, 1.05 * sizes.max()))

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Mapping
 from functools import partial
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,7 +16,7 @@ from mixalot.core.arrays import Bools, Floats, Ints, log_domain
 from mixalot.core.limits import check_memory
 from mixalot.core.urn.relabelings import Predictor, null_scores
 
-Labeling: TypeAlias = "pd.Series[Any] | ArrayLike"
+type Labeling = pd.Series | ArrayLike
 
 _DRAWS_PER_TASK = 500
 # Scores this close, relative to their size, differ by rounding alone.
@@ -26,11 +26,11 @@ _TIE = 1e-11
 @log_domain
 def score_maps(
     blocks: Counts,
-    maps: "pd.DataFrame | Mapping[Any, Labeling] | Labeling",
+    maps: pd.DataFrame | Mapping[Any, Labeling] | Labeling,
     *,
     alpha: Alpha = 0.5,
-    baseline: "Hashable | Mapping[Any, Hashable]" = None,
-    strata: "str | Labeling | None" = None,
+    baseline: Hashable | Mapping[Any, Hashable] = None,
+    strata: str | Labeling | None = None,
     n_relabelings: int = 2000,
     exact: bool = False,
     rng: Seed = None,

@@ -8,10 +8,11 @@ from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TypeAlias
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+lazy from matplotlib.axes import Axes
 
 from mixalot.common.arguments import one_of
 from mixalot.common.counts import OTHER, Counts, Table, as_table, quoted
@@ -23,11 +24,9 @@ from mixalot.core.style.constants import GENERIC, SUITED
 from mixalot.core.style.held_out import LENGTHS, calibrated
 from mixalot.core.style.learning import fitted, suits
 from mixalot.core.style.terms import Style
+from mixalot.plots.bars import bars
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
-PopulationLike: TypeAlias = "Population | str | None"
+type PopulationLike = Population | str | None
 
 FORMAT_VERSION = 1
 SHIPPED = Path(__file__).parent.parent / "datasets" / "fitted"
@@ -198,10 +197,8 @@ class Population(Result):
         frame = pd.DataFrame(self._accuracy, pd.Index(LENGTHS, name="tokens"), columns)
         return frame.dropna().astype({"trials": int})
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
+    def plot(self, ax: Axes | None = None) -> Axes:
         """Draw the equal error rate at each length."""
-        from mixalot.plots.bars import bars
-
         errors = self.to_frame()["equal_error_rate"].rename(_named)
         return bars(errors, "Same author or not: share of errors", ax)
 

@@ -2,23 +2,22 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from gmpy2 import mpq
+lazy from matplotlib.axes import Axes
 
 from mixalot.common.arguments import Alpha, Number, dirichlet_prior, is_number, positive, rational
 from mixalot.common.counts import Counts, Labels, Table, as_table, checked_words, quoted, word_order
-from mixalot.common.results import Result, counted
+from mixalot.common.results import Result, Series, counted
 from mixalot.core.arrays import Ints
 from mixalot.core.numerics.integers import short_rational
 from mixalot.core.urn.blends import unexplained
 from mixalot.core.urn.concentration import NO_SCATTER, fit_concentration
 from mixalot.core.urn.source import Urn
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from mixalot.plots.bars import bars
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -35,8 +34,8 @@ class Profile(Result):
 
     kind: str
     # A symmetric prior stays a number until a text says how many words there are.
-    _source: "Urn | Number"
-    _words: "Labels | None" = None
+    _source: Urn | Number
+    _words: Labels | None = None
 
     @classmethod
     def fixed(cls, references: Counts, pseudocount: Number = 1) -> Self:
@@ -59,7 +58,7 @@ class Profile(Result):
 
     @classmethod
     def hierarchical(
-        cls, references: Counts, pseudocount: Number = 1, *, concentration: "Number | None" = None
+        cls, references: Counts, pseudocount: Number = 1, *, concentration: Number | None = None
     ) -> Self:
         r"""Let each text's rates scatter about the fixed profile :math:`p`: Dirichlet(:math:`c p`).
 
@@ -102,7 +101,7 @@ class Profile(Result):
         return cls("dirichlet", dirichlet_prior(values, None, len(values), "alpha"), words)
 
     @property
-    def rates(self) -> "pd.Series[float]":
+    def rates(self) -> Series[float]:
         """The mean rate of each word; empty for a symmetric prior, which has no words yet."""
         balls = self._source.balls if isinstance(self._source, Urn) else ()
         return pd.Series(Urn(balls, 0).parameters, index=self._words, name="rate")
@@ -127,10 +126,8 @@ class Profile(Result):
         """Give the ``rate`` of each word."""
         return self.rates.to_frame()
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
+    def plot(self, ax: Axes | None = None) -> Axes:
         """Draw the rates of the twenty commonest words."""
-        from mixalot.plots.bars import bars
-
         return bars(1000 * self.rates.nlargest(20), "Rate per thousand listed words", ax)
 
 
@@ -199,7 +196,7 @@ def urn_for(texts: Table, profile: Profile, hand: Hashable) -> Urn:
     return source if order is None else source.take(order)
 
 
-def alpha_by_word(alpha: Alpha, texts: Table) -> "pd.Series[Any]":
+def alpha_by_word(alpha: Alpha, texts: Table) -> pd.Series:
     """Read an `alpha` for each word of `texts`, so that it can be cut down as they are."""
     urn = dirichlet_prior(alpha, texts.words, texts.matrix.shape[1], texts.name)
     return pd.Series([mpq(balls, urn.step) for balls in urn.balls], texts.columns, object)

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import Any, NoReturn
 
 import numpy as np
 import pandas as pd
 from gmpy2 import mpq
+lazy from matplotlib.axes import Axes
 
 from mixalot.common.arguments import Seed, whole_number
 from mixalot.common.counts import Labels, Table, quoted
@@ -19,7 +20,7 @@ from mixalot.common.paragraphs import (
     weighed,
 )
 from mixalot.common.places import located, with_places
-from mixalot.common.results import LN10, Result, counted
+from mixalot.common.results import LN10, Result, Series, counted
 from mixalot.core.arrays import Floats, log_domain
 from mixalot.core.limits import check_memory
 from mixalot.core.numerics.integers import log_ratio
@@ -28,9 +29,7 @@ from mixalot.core.sums.changepoints import Changepoints
 from mixalot.core.urn.segments import ExactSegments, UrnScores, running_totals
 from mixalot.models.evidences import Evidence
 from mixalot.models.influences import Influence
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from mixalot.plots.segments import cut_strip
 
 # The posterior probability of the largest number allowed at which it holds the posterior back.
 PRESSED = 0.1
@@ -64,12 +63,12 @@ class Segmentation(Result):
         return len(self._table.columns)
 
     @property
-    def n_segments(self) -> "pd.Series[float]":
+    def n_segments(self) -> Series[float]:
         """The posterior probability of each number of segments."""
         return pd.Series(self._weights(None), self._numbers, name="probability")
 
     @property
-    def log10_evidence(self) -> "pd.Series[float]":
+    def log10_evidence(self) -> Series[float]:
         """The evidence for each number of segments. By default, only their ratios count."""
         logs = self._log_weights + self._sums.scores.shared
         return pd.Series(logs / LN10, self._numbers, name="log10_evidence")
@@ -98,7 +97,7 @@ class Segmentation(Result):
         log = float(self._log_weights[n_segments - 1]) + self._sums.scores.shared
         return self._evidence(log, tuple(mpq(int(weight)) for weight in weights))
 
-    def boundaries(self, n_segments: int | None = None) -> "pd.Series[float]":
+    def boundaries(self, n_segments: int | None = None) -> Series[float]:
         """Give the probability of a cut after each unit but the last."""
         chances = self._sums.cut_probabilities(self._weights(n_segments))
         return pd.Series(chances, self._table.rows[:-1], name="probability")
@@ -232,10 +231,8 @@ class Segmentation(Result):
         prior = pd.Series(map(float, self._prior), self._numbers, name="prior")
         return pd.concat([prior, self.log10_evidence, self.n_segments], axis=1)
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
+    def plot(self, ax: Axes | None = None) -> Axes:
         """Draw the probability of a cut after each unit; if that is unlikely, given a division."""
-        from mixalot.plots.segments import cut_strip
-
         ax = cut_strip(self._shown_cuts(), ax)
         if (whole := self._weights(None)[0]) >= 0.5:
             ax.set_title(f"If it divides, which has probability {1 - whole:.2f}", fontsize="medium")
@@ -246,10 +243,10 @@ class Segmentation(Result):
         top = np.argsort(-chances, kind="stable")[:6]
         return [
             f"{self._label(j)} ({chances[j]:.3f}){located(self._table.places, j + 1)}"
-            for j in sorted(top[chances[top] >= 0.1 * chances.max()])
+            for j in sorted(top[chances[top] >= 0.1 * chances.max()].tolist())
         ]
 
-    def _shown_cuts(self) -> "pd.Series[float]":
+    def _shown_cuts(self) -> Series[float]:
         if self._weights(None)[0] < 0.5 or not np.isfinite(self._log_joint[1:]).any():
             return self.boundaries()
         chances = self._sums.cut_probabilities(np.r_[0, normalised(self._log_joint[1:])])

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
-from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -26,7 +25,7 @@ MODELS = ("overdispersed", "independent")
 _USUAL_MOST, _WIDE = 6, 24
 _MOST_UNASKED = 48  # The default model doubles its room up to this. The summary says if it binds.
 
-NumberPrior: TypeAlias = "Sequence[Number] | Mapping[int, Number] | pd.Series[Any] | None"
+type NumberPrior = Sequence[Number] | Mapping[int, Number] | pd.Series | None
 
 
 @log_domain
@@ -34,7 +33,7 @@ def segment(
     units: Counts,
     *,
     population: PopulationLike = None,
-    alpha: "Alpha | None" = None,
+    alpha: Alpha | None = None,
     max_segments: int | None = None,
     min_length: int = 1,
     model: str = "overdispersed",
@@ -128,7 +127,7 @@ def segment(
     return Segmentation(model, meeting.note, table, sums, logs, masses)
 
 
-def is_independent(model: str, alpha: "Alpha | None", population: PopulationLike) -> bool:
+def is_independent(model: str, alpha: Alpha | None, population: PopulationLike) -> bool:
     """Tell the paper's model from the default, and refuse an argument of the other one."""
     independent = bool(one_of(model, "model", MODELS))
     if independent and population is not None:

@@ -2,19 +2,17 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
+lazy from matplotlib.axes import Axes
 
 from mixalot.common.arguments import Number
 from mixalot.common.counts import Counts, quoted
-from mixalot.common.results import Result
+from mixalot.common.results import Result, Series
 from mixalot.models.segment_results import Segmentation
 from mixalot.models.segmentation import NumberPrior, segment
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from mixalot.plots.segments import cut_strip
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -34,7 +32,7 @@ class SegmentSensitivity(Result):
         return self._side_by_side(lambda result: result.n_segments)
 
     @property
-    def log10_gain(self) -> "pd.Series[float]":
+    def log10_gain(self) -> Series[float]:
         """The best split: the largest log10 Bayes factor of several segments against one."""
         gains = {alpha: result.log10_gain for alpha, result in self._results.items()}
         return pd.Series(gains, name="log10_gain").rename_axis("alpha")
@@ -69,13 +67,11 @@ class SegmentSensitivity(Result):
         """Give the table of `cuts`."""
         return self.cuts()
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
+    def plot(self, ax: Axes | None = None) -> Axes:
         """Draw the probability of a cut after each unit, at each alpha."""
-        from mixalot.plots.segments import cut_strip
-
         return cut_strip(self.boundaries(), ax)
 
-    def _side_by_side(self, part: Callable[[Segmentation], "pd.Series[Any]"]) -> pd.DataFrame:
+    def _side_by_side(self, part: Callable[[Segmentation], pd.Series]) -> pd.DataFrame:
         columns = [part(result) for result in self._results.values()]
         alphas = pd.Index(list(self._results), dtype=object, name="alpha")
         return pd.DataFrame(np.column_stack(columns), columns[0].index, alphas)

@@ -184,7 +184,7 @@ class Scorer:
             if levels is not None:
                 share = posterior.share(0)
                 shares = [share.mean, share.var**0.5, *share.ppf(levels)]
-        alone = np.vstack(list(map(log_alone, each, np.split(counts, len(each)))))
+        alone = np.vstack(list(map(log_alone, each, np.split(counts, len(each)), strict=True)))
         with np.errstate(invalid="ignore"):  # NaN if no hand could have written the text alone.
             factors = [logs - alone.max(axis=1), alone[:, 0] - alone[:, 1:].max(axis=1), logs]
         return np.column_stack([*shares, np.column_stack(factors) / LN10])

@@ -3,21 +3,22 @@
 from abc import abstractmethod
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.special import ndtr
+lazy from matplotlib.axes import Axes
+lazy from scipy.integrate import cubature
+lazy from scipy.stats import rv_continuous
 
 from mixalot.common.arguments import Seed, probability, whole_number
 from mixalot.common.results import Result
 from mixalot.core.arrays import Floats, log_domain
 from mixalot.core.limits import check_memory
 from mixalot.core.numerics.distributions import Distribution
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from mixalot.plots.shares import share_curves
 
 _POINTS_AT_ONCE = 10_000
 
@@ -112,8 +113,6 @@ class Share(Result):
 
         With `conditional` it is divided by the probability of that range.
         """
-        from scipy.integrate import cubature
-
         low = self.cdf(lb) if lb else 0.0
         high = 1.0 if ub is None else self.cdf(ub)
         if lb == 1:  # Any probability of exactly 1 is in the range.
@@ -132,8 +131,6 @@ class Share(Result):
 
     def _scipy(self) -> Any:
         """The share as a SciPy distribution."""
-        from scipy.stats import rv_continuous
-
         methods = {
             "_pdf": lambda _, x: self.pdf(x),
             "_ppf": lambda _, q: self.ppf(q),
@@ -155,10 +152,8 @@ class Share(Result):
             columns=["mean", "std", "lower", "upper"],
         )
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
+    def plot(self, ax: Axes | None = None) -> Axes:
         """Draw the density, with the 90% interval shaded."""
-        from mixalot.plots.shares import share_curves
-
         return share_curves({self.hand: self}, f"Share of {self.hand}", ax)
 
 

@@ -2,17 +2,15 @@
 
 import re
 from collections.abc import Hashable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+lazy from matplotlib.axes import Axes
 
 from mixalot.core.arrays import Floats, log_domain
 from mixalot.plots.canvas import COLOURS, canvas, colour, label_height, label_units, legend
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 _HATCHES = ("", "///", "...", "xxx")
 _MOST_RULED = 150
@@ -22,11 +20,11 @@ _KNOWN_BAND = (1.05, 1.2)
 @log_domain
 def hand_strip(
     probabilities: pd.DataFrame,
-    ax: "Axes | None" = None,
+    ax: Axes | None = None,
     *,
     lengths: ArrayLike | None = None,
-    known: "pd.Series[Any] | Sequence[Hashable] | None" = None,
-) -> "Axes":
+    known: pd.Series | Sequence[Hashable] | None = None,
+) -> Axes:
     """Stack the probability of each hand over each unit.
 
     Parameters
@@ -71,7 +69,7 @@ def hand_strip(
     return ax
 
 
-def _by_unit(known: Any, units: "pd.Index[Any]") -> "pd.Series[Any]":
+def _by_unit(known: Any, units: pd.Index) -> pd.Series:
     if isinstance(known, dict | pd.Series):
         known = pd.Series(known)
         if known.index.equals(units):
@@ -98,7 +96,7 @@ def _styles(authors: list[Any], hands: list[Any], overlaps: Floats) -> list[int]
     return [styles[i] for i in range(len(authors))]
 
 
-def mark_ends(ax: "Axes", none: float, whole: float) -> "Axes":
+def mark_ends(ax: Axes, none: float, whole: float) -> Axes:
     """Write above a share's density the probabilities that it is exactly 0 and exactly 1."""
     ax.set_title(f"Exactly 0: {none:.0%}", loc="left", fontsize="small")
     ax.set_title(f"Exactly 1: {whole:.0%}", loc="right", fontsize="small")

@@ -1,16 +1,12 @@
 """Bars for a labelled series of numbers."""
 
-from typing import TYPE_CHECKING, Any
-
 import pandas as pd
+lazy from matplotlib.axes import Axes
 
 from mixalot.plots.canvas import GREY, canvas, colour, plain
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
-
-def bars(values: "pd.Series[Any]", xlabel: str, ax: "Axes | None" = None) -> "Axes":
+def bars(values: pd.Series, xlabel: str, ax: Axes | None = None) -> Axes:
     """Draw a horizontal bar for each value, the first on top, coloured by its sign."""
     ax = canvas(ax, height=1.0 + 0.28 * len(values))
     rows = range(len(values))

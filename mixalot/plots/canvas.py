@@ -1,15 +1,13 @@
 """What all the pictures share: their axes, their colours and their treatment of labels."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
+lazy from matplotlib.axes import Axes
 
 from mixalot.core.arrays import Floats
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 # Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
@@ -18,7 +16,7 @@ GREY = "#767676"
 _TICK_POINTS, _LONGEST_TICK = 8, 44
 
 
-def canvas(ax: "Axes | None", width: float = 6.4, height: float = 4.0) -> "Axes":
+def canvas(ax: Axes | None, width: float = 6.4, height: float = 4.0) -> Axes:
     """Return `ax`, or the axes of a new figure of the given size in inches."""
     if ax is not None:
         return ax
@@ -51,13 +49,13 @@ def plain(label: Any) -> str:
     )
 
 
-def legend(ax: "Axes", handles: Sequence[Any], labels: Sequence[Any]) -> None:
+def legend(ax: Axes, handles: Sequence[Any], labels: Sequence[Any]) -> None:
     """Put a legend beside the axes. Passing labels in keeps those that start with ``_``."""
     names = [plain(label) for label in labels]
     ax.legend(handles, names, frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
 
 
-def short_names(labels: "pd.Index[Any]") -> list[str]:
+def short_names(labels: pd.Index) -> list[str]:
     """Write `labels` without the leading levels that all of them share, or a long middle."""
     while isinstance(labels, pd.MultiIndex) and len(labels.unique(0)) == 1 < labels.nlevels:
         labels = labels.droplevel(0)
@@ -66,12 +64,12 @@ def short_names(labels: "pd.Index[Any]") -> list[str]:
     return [plain(n if len(n) <= _LONGEST_TICK else f"{n[:half]}…{n[-half:]}") for n in names]
 
 
-def label_height(labels: "pd.Index[Any]") -> float:
+def label_height(labels: pd.Index) -> float:
     """The inches that `labels` take when they stand on end."""
     return 0.06 * max(map(len, short_names(labels)), default=0)
 
 
-def label_units(ax: "Axes", centres: Floats, labels: "pd.Index[Any]") -> None:
+def label_units(ax: Axes, centres: Floats, labels: pd.Index) -> None:
     """Name every place on the x axis that has room, on end if that lets more be named.
 
     Call it last, when the limits and the legend have settled how much room there is.

@@ -1,9 +1,11 @@
 """Pictures of the checks on an answer: accuracy by length, answers by word list, and markers."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
+lazy from matplotlib import colormaps, colors, patches
+lazy from matplotlib.axes import Axes
 
 from mixalot.core.arrays import log_domain
 from mixalot.plots.canvas import (
@@ -17,14 +19,11 @@ from mixalot.plots.canvas import (
     plain,
 )
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
 _MOST_WRITTEN = 3  # With more columns than this, a cell has no room for its answer.
 _MOST_NAMED = 8
 
 
-def accuracy_curve(scores: pd.DataFrame, chance: float, ax: "Axes | None" = None) -> "Axes":
+def accuracy_curve(scores: pd.DataFrame, chance: float, ax: Axes | None = None) -> Axes:
     """Draw the ``accuracy`` and the ``stated`` probability in each row, above that of a guess."""
     ax, x = canvas(ax, width=7.2, height=3.2), np.arange(len(scores))
     lines = ax.plot(x, scores["accuracy"], "o-", color=colour(0), clip_on=False)
@@ -44,8 +43,8 @@ def answer_grid(
     hands: list[Any],
     noun: str,
     title: str,
-    ax: "Axes | None" = None,
-) -> "Axes":
+    ax: Axes | None = None,
+) -> Axes:
     """Colour the `answers`, a row for each of their columns, as deeply as they are `sure`.
 
     The `hands` take the first colours, as they do in a trace.
@@ -53,10 +52,8 @@ def answer_grid(
     items, sizes = answers.shape
     height = 1.3 + 0.3 * max(sizes, 4) + label_height(answers.index) * (items > 1)
     ax = canvas(ax, float(np.clip(4 + items / 6, 5, 12)), height)
-    from matplotlib import colormaps, colors, patches
-
-    codes, names = pd.factorize(pd.Series([*hands, *answers.to_numpy().T[::-1].flat], dtype=object))
-    codes, depth = codes[len(hands) :].reshape(sizes, items)[::-1], sure.fillna(0).to_numpy().T
+    flat, names = pd.factorize(pd.Series([*hands, *answers.to_numpy().T[::-1].flat], dtype=object))
+    codes, depth = flat[len(hands) :].reshape(sizes, items)[::-1], sure.fillna(0).to_numpy().T
     few = len(names) < len(COLOURS)
     palette = colors.to_rgba_array(COLOURS) if few else colormaps["tab20"](np.r_[0:20:2, 1:20:2])
     cells = palette[codes % len(palette)]
@@ -67,13 +64,13 @@ def answer_grid(
     ax.set(ylabel="Words", xlabel=f"{noun.capitalize()} (paler is less sure)" * (items > 1))
     ax.set_title(title, fontsize="medium")
     if items <= _MOST_WRITTEN:
-        for y, x in np.argwhere(codes >= 0):
-            text = f"{plain(names[codes[y, x]])} ({depth[y, x]:.2f})"
+        for y, x in np.argwhere(codes >= 0).tolist():
+            text = f"{plain(names[int(codes[y, x])])} ({depth[y, x]:.2f})"
             ax.text(x, y, text, ha="center", va="center", fontsize="small")
     else:
         # A dot shows a change to those who cannot tell the colours apart.
-        y, x = np.nonzero(codes != codes[-1])
-        dots = ax.plot(x, y, ".", color="black", markersize=3)[: len(x)]
+        rows, columns = np.nonzero(codes != codes[-1])
+        dots = ax.plot(columns, rows, ".", color="black", markersize=3)[: len(rows)]
         used = np.unique(codes[codes >= 0])
         used = used if len(used) <= _MOST_NAMED else used[:0]
         keys = [patches.Patch(color=shade, alpha=0.8) for shade in palette[used % len(palette)]]
@@ -82,7 +79,7 @@ def answer_grid(
     return ax
 
 
-def ratio_intervals(words: pd.DataFrame, xlabel: str, ax: "Axes | None" = None) -> "Axes":
+def ratio_intervals(words: pd.DataFrame, xlabel: str, ax: Axes | None = None) -> Axes:
     """Draw each word's ``ratio`` from ``lower`` to ``upper``, and write any ``zeta`` beside it."""
     ax, y = canvas(ax, height=1.2 + 0.2 * len(words)), np.arange(len(words))
     colours = [colour(int(ratio < 1)) for ratio in words["ratio"]]

@@ -1,25 +1,23 @@
 """A picture of which texts belong together."""
 
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+lazy from matplotlib.axes import Axes
 
 from mixalot.core.arrays import log_domain
 from mixalot.plots.canvas import canvas, colour, plain
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 _MOST_LABELS = 70
 
 
 @log_domain
 def pair_matrix(
-    pairs: pd.DataFrame, groups: NDArray[Any], title: str, ax: "Axes | None" = None
-) -> "Axes":
+    pairs: pd.DataFrame, groups: NDArray[Any], title: str, ax: Axes | None = None
+) -> Axes:
     """Shade a probability for each pair of texts, and outline each run of equal `groups`."""
     n = len(pairs)
     side = 3.2 + 0.13 * min(n, _MOST_LABELS)

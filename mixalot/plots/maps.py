@@ -1,16 +1,12 @@
 """A picture of the gains of rival maps against their nulls."""
 
-from typing import TYPE_CHECKING
-
 import pandas as pd
+lazy from matplotlib.axes import Axes
 
 from mixalot.plots.canvas import GREY, canvas, colour, legend, plain
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
-
-def map_gains(scores: pd.DataFrame, ax: "Axes | None" = None) -> "Axes":
+def map_gains(scores: pd.DataFrame, ax: Axes | None = None) -> Axes:
     """Draw each map's gain as a dot, beside the range of gains that its relabelings reach.
 
     Parameters

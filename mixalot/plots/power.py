@@ -1,17 +1,15 @@
 """Pictures of power, and of a text's standing among one author's works."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
+lazy from matplotlib.axes import Axes
 
 from mixalot.plots.canvas import GREY, canvas, colour, legend, marker, plain
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
-
-def power_curves(table: pd.DataFrame, x: str = "tokens", ax: "Axes | None" = None) -> "Axes":
+def power_curves(table: pd.DataFrame, x: str = "tokens", ax: Axes | None = None) -> Axes:
     """Draw power with its error bars against one setting, and the false alarms beneath.
 
     Parameters
@@ -50,8 +48,8 @@ def power_curves(table: pd.DataFrame, x: str = "tokens", ax: "Axes | None" = Non
 
 
 def standing(
-    works: "pd.Series[float]", z: float, interval: tuple[float, float], ax: "Axes | None" = None
-) -> "Axes":
+    works: pd.Series, z: float, interval: tuple[float, float], ax: Axes | None = None
+) -> Axes:
     """Draw a text's `z` and its `interval` above the z-scores of the reference `works`."""
     ax = canvas(ax, height=2.2)
     heights = 0.09 * (np.arange(len(works)) % 5 - 2)  # Staggered, so that near neighbours show.

@@ -1,23 +1,17 @@
 """A map of texts as points in a plane."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 import pandas as pd
+lazy from matplotlib.axes import Axes
 
 from mixalot.core.arrays import Floats
 from mixalot.plots.canvas import canvas, colour, legend, marker, plain
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 _MOST_NAMED_POINTS = 40
 _MOST_NAMED_GROUPS = 20
 
 
-def labelled_points(
-    points: pd.DataFrame, xlabel: str, ylabel: str, ax: "Axes | None" = None
-) -> "Axes":
+def labelled_points(points: pd.DataFrame, xlabel: str, ylabel: str, ax: Axes | None = None) -> Axes:
     """Plot the first column of `points` against the second.
 
     Under a MultiIndex, rows are grouped by its first level. Points are named if they are few.
@@ -40,7 +34,7 @@ def labelled_points(
     return ax
 
 
-def _name_points(ax: "Axes", xy: Floats, names: list[str]) -> None:
+def _name_points(ax: Axes, xy: Floats, names: list[str]) -> None:
     """Put each name on the side of its point where it covers least."""
     size = np.array([ax.bbox.width, ax.bbox.height]) * 72 / ax.figure.dpi
     places = (xy - xy.min(axis=0)) / np.ptp(xy, axis=0).clip(1e-9) * size * 0.85

@@ -1,9 +1,10 @@
 """Pictures of a segmentation: how many segments, and where the cuts fall."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
+lazy from matplotlib.axes import Axes
 
 from mixalot.core.arrays import log_domain
 from mixalot.plots.canvas import (
@@ -16,14 +17,9 @@ from mixalot.plots.canvas import (
     short_names,
 )
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
 
 @log_domain
-def segment_numbers(
-    posteriors: "pd.Series[Any] | pd.DataFrame", ax: "Axes | None" = None
-) -> "Axes":
+def segment_numbers(posteriors: pd.Series | pd.DataFrame, ax: Axes | None = None) -> Axes:
     """Draw the posterior on the number of segments as bars.
 
     Parameters
@@ -46,7 +42,7 @@ def segment_numbers(
 
 
 @log_domain
-def cut_strip(boundaries: "pd.Series[Any] | pd.DataFrame", ax: "Axes | None" = None) -> "Axes":
+def cut_strip(boundaries: pd.Series | pd.DataFrame, ax: Axes | None = None) -> Axes:
     """Draw the probability of a cut after each unit, and name the likeliest cuts.
 
     Parameters

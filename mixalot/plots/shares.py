@@ -1,24 +1,20 @@
 """Pictures of shares: posterior curves, and means with intervals."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
+lazy from matplotlib.axes import Axes
 
 from mixalot.core.arrays import log_domain
 from mixalot.plots.canvas import GREY, canvas, colour, legend, marker, plain
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 _LINE_STYLES = ("-", "--", "-.", ":")
 
 
 @log_domain
-def share_curves(
-    shares: Mapping[Any, Any], xlabel: str = "Share", ax: "Axes | None" = None
-) -> "Axes":
+def share_curves(shares: Mapping[Any, Any], xlabel: str = "Share", ax: Axes | None = None) -> Axes:
     """Draw the density of each share, with its 90% interval shaded.
 
     Parameters
@@ -49,8 +45,8 @@ def share_curves(
 def share_intervals(
     tables: pd.DataFrame | Mapping[Any, pd.DataFrame],
     xlabel: str = "Share",
-    ax: "Axes | None" = None,
-) -> "Axes":
+    ax: Axes | None = None,
+) -> Axes:
     """Draw each text's share as a dot on its interval.
 
     Parameters

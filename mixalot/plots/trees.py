@@ -1,28 +1,25 @@
 """A picture of a tree whose branches may fork more than two ways."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
+lazy from matplotlib.axes import Axes
 
 from mixalot.core.arrays import Floats, Ints
 from mixalot.plots.canvas import GREY, canvas, colour, plain
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 _MOST_LABELS = 250
 
 
 def branches(
-    labels: "pd.Index[Any]",
+    labels: pd.Index,
     members: Sequence[Ints],
     heights: Floats | None,
     notes: Sequence[str],
     foot: float,
-    ax: "Axes | None" = None,
-) -> "Axes":
+    ax: Axes | None = None,
+) -> Axes:
     """Join the `members` of each branch, children first, at its height or else at its depth.
 
     The leaves stand at `foot`. Under a MultiIndex, they are coloured by its first level.
@@ -52,9 +49,9 @@ def branches(
         *np.insert(np.array(lines), 2, np.nan, axis=1).reshape(-1, 2).T, color=GREY, linewidth=1
     )
     shown = order[:: 1 + (n - 1) // _MOST_LABELS]
-    ax.set_yticks(order.argsort()[shown], [plain(labels[i]) for i in shown], size=8)
+    ax.set_yticks(order.argsort()[shown], list(map(plain, labels[shown])), size=8)
     if labels.nlevels > 1:
-        groups = pd.factorize(labels.get_level_values(0))[0][shown]
+        groups = pd.factorize(labels.get_level_values(0))[0][shown].tolist()
         for tick, group in zip(ax.get_yticklabels(), groups, strict=True):
             tick.set_color(colour(group))
     ax.set(xlim=(foot, x[0] + 0.03 * (x[0] - foot or 1)), ylim=(n - 0.4, -0.8))

@@ -36,7 +36,7 @@ def blend_power(
     *,
     share: float | Iterable[float] = 0.2,
     tokens: int | Iterable[int] | None = None,
-    text: "Counts | None" = None,
+    text: Counts | None = None,
     population: PopulationLike = None,
     model: str = "calibrated",
     threshold: float | None = None,

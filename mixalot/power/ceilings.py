@@ -1,11 +1,12 @@
 """The ceiling: how large a gain a blend earns on works that one hand wrote alone."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+lazy from matplotlib.axes import Axes
 
 from mixalot.common.arguments import one_of
 from mixalot.common.counts import quoted
@@ -13,10 +14,8 @@ from mixalot.common.results import Result, counted
 from mixalot.common.works import Works
 from mixalot.models.blending import share_prior
 from mixalot.models.share_tables import PROFILE_KINDS, FittedHand, Scorer, check_spare_work
+from mixalot.plots.bars import bars
 from mixalot.power.hands import Cast, Hands
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -66,10 +65,8 @@ class Ceiling(Result):
         """Give each solo work's ``log10_gain`` and ``tokens``."""
         return self._works.copy()
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
+    def plot(self, ax: Axes | None = None) -> Axes:
         """Draw the twenty largest gains."""
-        from mixalot.plots.bars import bars
-
         return bars(self._works["log10_gain"].nlargest(20), "log10 gain of a blend", ax)
 
 

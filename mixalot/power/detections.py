@@ -4,13 +4,15 @@ from typing import Any, overload
 
 import numpy as np
 import pandas as pd
+lazy from scipy.optimize import isotonic_regression
 
 from mixalot.common.arguments import probability
+from mixalot.common.results import Series
 
 ENOUGH_POWER = 0.8
 
 
-def length_needed(table: pd.DataFrame, power: float = ENOUGH_POWER) -> "pd.Series[float] | float":
+def length_needed(table: pd.DataFrame, power: float = ENOUGH_POWER) -> Series[float] | float:
     """Read off the number of tokens at which a table's power reaches `power`.
 
     Parameters
@@ -41,9 +43,7 @@ def length_needed(table: pd.DataFrame, power: float = ENOUGH_POWER) -> "pd.Serie
             "blend_power, segment_power and verify_power do."
         )
 
-    def crossing(powers: "pd.Series[float]") -> float:
-        from scipy.optimize import isotonic_regression
-
+    def crossing(powers: Series[float]) -> float:
         tokens = powers.index.get_level_values("tokens").to_numpy(dtype=float)
         order = tokens.argsort()
         tokens, rising = tokens[order], isotonic_regression(powers.to_numpy()[order]).x
@@ -62,7 +62,7 @@ def length_needed(table: pd.DataFrame, power: float = ENOUGH_POWER) -> "pd.Serie
 @overload
 def verdict(found: bool, power: float) -> str: ...
 @overload
-def verdict(found: "pd.Series[bool]", power: "pd.Series[float] | float") -> "pd.Series[str]": ...
+def verdict(found: Series[bool], power: Series[float] | float) -> Series[str]: ...
 def verdict(found: Any, power: Any) -> Any:
     """Word a result: "found", or "none found" if the power reaches 0.8, or else "unresolved".
 
@@ -83,7 +83,7 @@ def verdict(found: Any, power: Any) -> Any:
         if not isinstance(power, pd.Series):
             power = pd.Series(power, index=found.index)
         powers = power if power.index.equals(found.index) else power.loc[found.index]
-        return pd.Series(list(map(verdict, found, powers)), index=found.index, name="verdict")
+        return pd.Series(map(verdict, found, powers, strict=True), found.index, name="verdict")
     if not isinstance(found, bool | np.bool_):
         raise TypeError(
             f"found={found!r} must be True or False. Compare the gain or the p-value with its "

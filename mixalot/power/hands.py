@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, Self, TypeAlias, cast
+from typing import Any, NamedTuple, Self, cast
 
 import numpy as np
 import pandas as pd
@@ -18,7 +18,7 @@ from mixalot.models.profiles import Profile, urn_for
 from mixalot.models.share_tables import FittedHand
 from mixalot.power.planting import Drawn, Source
 
-Hands: TypeAlias = "Mapping[Any, Counts | Profile]"
+type Hands = Mapping[Any, Counts | Profile]
 
 _PROFILE_TOKENS = 100_000  # What a profile counts for, where a population is centred on it.
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -39,7 +38,7 @@ class Drawn:
 
 
 # An array is one real work, with a row for each unit in reading order.
-Source: TypeAlias = Ints | Urn | Scattered | Drawn
+type Source = Ints | Urn | Scattered | Drawn
 
 
 def take_turns(choices: int, draws: int, rng: np.random.Generator) -> Ints:
@@ -50,7 +49,8 @@ def take_turns(choices: int, draws: int, rng: np.random.Generator) -> Ints:
 
 def holding(sources: Sequence[Source], tokens: int) -> Ints:
     """Find the sources that can give a passage of `tokens` tokens."""
-    return np.flatnonzero([not isinstance(s, np.ndarray) or s.sum() >= tokens for s in sources])
+    sizes = np.array([s.sum() if isinstance(s, np.ndarray) else np.inf for s in sources])
+    return np.flatnonzero(sizes >= tokens)
 
 
 @log_domain

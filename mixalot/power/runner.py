@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import partial
 from itertools import product
-from typing import Any, TypeAlias, TypeVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -17,16 +17,15 @@ from mixalot.core.arrays import Bools, Ints
 from mixalot.core.limits import check_limit, check_memory
 from mixalot.models.shares import tails
 
-T = TypeVar("T")
-Plant: TypeAlias = Callable[[np.random.Generator], Ints]
+type Plant = Callable[[np.random.Generator], Ints]
 # How to plant a text, after the key of its test. Texts with one key are tested from one fit.
-Trial: TypeAlias = tuple[Hashable, Plant]
+type Trial = tuple[Hashable, Plant]
 
 MAX_PLANTED_TEXTS = 2_000_000
 DECISIVE, TEN_TO_ONE = 2.0, 1.0  # Thresholds, in log10.
 
 
-def settings(values: Any, name: str, read: Callable[[Any, str], T]) -> list[T]:
+def settings[T](values: Any, name: str, read: Callable[[Any, str], T]) -> list[T]:
     """Read one value or several with `read`, and drop the repeats."""
     several = isinstance(values, Iterable) and not isinstance(values, str)
     if not (checked := [read(value, name) for value in (values if several else [values])]):

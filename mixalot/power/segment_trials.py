@@ -25,13 +25,13 @@ _BATCH, _UNLIKELY = 10, 1 / (1 + 10**TEN_TO_ONE)
 
 def segment_power(
     units: Counts,
-    references: "Hands | None" = None,
+    references: Hands | None = None,
     *,
     after: Any = None,
     contrast: float | Iterable[float] = 1,
     tokens: int | Iterable[int] | None = None,
     population: PopulationLike = None,
-    alpha: "Alpha | None" = None,
+    alpha: Alpha | None = None,
     max_segments: int | None = None,
     model: str = "overdispersed",
     threshold: float | None = None,

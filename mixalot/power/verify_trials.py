@@ -29,7 +29,7 @@ _SOLO_WORKS, _SOLO_FOLDS = 20, 8
 
 def verify_power(
     references: Counts,
-    outsiders: "Counts | Profile | None" = None,
+    outsiders: Counts | Profile | None = None,
     *,
     tokens: int | Iterable[int],
     population: PopulationLike = None,

@@ -4,12 +4,11 @@ from collections.abc import Callable
 from typing import Any
 
 from flint import arb, ctx
+lazy import mpmath
 
 
 def certified(compute: Callable[[], arb], digits: int) -> Any:
     """Run `compute` at rising precision until `digits` digits are sure, and give an ``mpf``."""
-    import mpmath
-
     bits = mpmath.libmp.dps_to_prec(digits)
     precision = bits + 64
     while True:

@@ -5,14 +5,12 @@ import itertools
 import math
 import operator
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 from gmpy2 import mpq, mpz
 
-T = TypeVar("T")
 
-
-def balanced_reduce(combine: Callable[[T, T], T], items: Sequence[T]) -> T:
+def balanced_reduce[T](combine: Callable[[T, T], T], items: Sequence[T]) -> T:
     """Reduce `items` in order, in a balanced tree, which keeps the operands of like size."""
     if len(items) == 1:
         return items[0]
@@ -20,7 +18,9 @@ def balanced_reduce(combine: Callable[[T, T], T], items: Sequence[T]) -> T:
     return combine(balanced_reduce(combine, items[:half]), balanced_reduce(combine, items[half:]))
 
 
-def smallest_first(combine: Callable[[T, T], T], items: Iterable[T], size: Callable[[T], int]) -> T:
+def smallest_first[T](
+    combine: Callable[[T, T], T], items: Iterable[T], size: Callable[[T], int]
+) -> T:
     """Reduce `items` by always combining the two smallest, for items of very unequal `size`."""
     order = itertools.count()
     heap = [(size(item), next(order), item) for item in items]

@@ -9,6 +9,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 from scipy.special import betainc, xlog1py, xlogy
+lazy from scipy.linalg import eigvalsh_tridiagonal
 
 from mixalot.core.arrays import Floats, log_domain
 from mixalot.core.numerics.distributions import Distribution
@@ -44,8 +45,6 @@ def orthonormal(a: float, b: float, size: int, points: Floats) -> Floats:
 @log_domain
 def gauss_rule(a: float, b: float, size: int) -> tuple[Floats, Floats]:
     """Nodes and weights that give the mean under ``Beta(a, b)`` of any degree below ``2 size``."""
-    from scipy.linalg import eigvalsh_tridiagonal
-
     diagonal, below = _factors(a, b, size)
     squares = diagonal**2 + np.append(0, below[:-1] ** 2)
     x = eigvalsh_tridiagonal(squares, (diagonal * below)[:-1])
@@ -77,7 +76,8 @@ class JacobiSeries(Distribution):
     @cached_property
     def _series(self) -> Floats:
         size = len(masses := self.masses())
-        return orthonormal(self.a, self.b, size, gauss_rule(self.a, self.b, size)[0]) @ masses
+        nodes = gauss_rule(self.a, self.b, size)[0]
+        return np.asarray(orthonormal(self.a, self.b, size, nodes) @ masses)
 
     def pdf(self, x: Floats) -> Floats:
         """The density."""

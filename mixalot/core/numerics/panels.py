@@ -18,7 +18,7 @@ _WEIGHTS = _TO_INTEGRAL.sum(axis=1)
 _NEGLIGIBLE = 40.0  # Nats below the peak.
 
 # Given some densities, a point and offsets from it: the rise of each log density over each offset.
-Rise = Callable[[Ints, float, Floats], Floats]
+type Rise = Callable[[Ints, float, Floats], Floats]
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 from scipy.special import gammainccinv, gammaincinv, ndtr
+lazy from scipy.optimize import brentq
 
 from mixalot.core.arrays import Floats, log_domain
 from mixalot.core.numerics.special import normalised
@@ -52,8 +53,6 @@ class Standing:
     @log_domain
     def z_quantile(self, level: float) -> float:
         """Give a quantile of the first value's true z-score, in the population's own units."""
-        from scipy.optimize import brentq
-
         if level in (0, 1):
             return np.inf if level else -np.inf
         variances, masses = self._spreads

@@ -7,6 +7,8 @@ learnt from the others, so that no unit votes for itself.
 from collections.abc import Callable
 
 import numpy as np
+lazy from scipy.cluster.hierarchy import fcluster, linkage
+lazy from scipy.optimize import linear_sum_assignment
 
 from mixalot.core.arrays import Floats, Ints
 from mixalot.core.style.sequences import Sequence
@@ -51,9 +53,6 @@ def likely_chains(found: Sequence, levels: Levels, prior: TurnPrior) -> Chains:
 
 def _starts(found: Sequence, y: Floats, means: Floats, cast: int) -> list[Floats]:
     """Divide the units among the first `cast` hands by their references, and by clustering."""
-    from scipy.cluster.hierarchy import fcluster, linkage
-    from scipy.optimize import linear_sum_assignment
-
     units, hands = len(y), len(means)
     # By the references, as they stand and about the text's own mean.
     nearness = (y - y.mean(axis=0)) @ (means[:cast] - means.mean(axis=0)).T

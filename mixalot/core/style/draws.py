@@ -39,7 +39,7 @@ def _drift(style: Style, sizes: Ints, rng: np.random.Generator) -> Floats:
     Fractional Gaussian noise is the one whose mean has a power of the length for its variance. The
     factors get its covariance, by embedding that of their logarithms in a circulant matrix.
     """
-    cells, total = len(sizes) * (_CELLS_A_UNIT if np.ptp(sizes) > 1 else 1), max(sizes.sum(), 1)
+    cells, total = len(sizes) * (_CELLS_A_UNIT if np.ptp(sizes) > 1 else 1), sizes.sum() or 1
     correlations = np.diff(np.abs(np.arange(-1, cells + 2)) ** (2 - LAWS.fade), 2) / 2
     drift = style.drift_over(total / cells) / style.rates
     covariances = np.log1p(np.outer(correlations, drift))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+lazy from scipy.optimize import minimize
 
 from mixalot.core.arrays import Bools, Floats, Ints, Rows, log_domain
 from mixalot.core.style.constants import SUITED, Calibration
@@ -99,8 +100,6 @@ def pair_trials(
 @log_domain
 def calibrated(works: list[Rows], authors: Ints) -> tuple[Calibration, Floats]:
     """Calibrate on authors left out, and give each length's pairs, equal error rate and Cllr."""
-    from scipy.optimize import minimize
-
     rng, trials = np.random.default_rng(0), list[Trials]()
     sizes = np.bincount(authors)
     for out in folds(authors, min(_FOLDS, len(sizes) // 2)):

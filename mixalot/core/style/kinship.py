@@ -6,7 +6,7 @@ the variances, and how closely this author's works keep together are integrated 
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -163,7 +163,7 @@ class Kinship:
         return np.asarray(log_sum_exp(fits[:, :-1] + prior) - fits[:, -1])
 
     def _fits(
-        self, squares: Floats, log_det: Floats, texts: Floats, power: Floats, known: Calibration
+        self, squares: Floats, log_det: Floats, texts: Any, power: Any, known: Calibration
     ) -> Floats:
         """The log likelihood and prior at each amount of offset, along the last axis."""
         size, prior = self.classes.sizes.sum(), np.zeros(1)
@@ -260,7 +260,7 @@ class Kinship:
 
     @cached_property
     def _total_square(self) -> Floats:
-        return self._total**2 @ self.classes.indicator
+        return np.asarray(self._total**2 @ self.classes.indicator)
 
     @cached_property
     def _squares(self) -> float:

@@ -19,6 +19,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
+lazy from scipy.fft import dct
 
 from mixalot.core.arrays import Floats, Ints
 from mixalot.core.numerics.special import log_sum_exp
@@ -80,8 +81,6 @@ class Spectrum:
 
         The rows of `y` have an expected square of one. If `flat`, their offset could be anything.
         """
-        from scipy.fft import dct
-
         n, roots, certainty = len(y), np.sqrt(weights), known.certainty
         rows = max(n - flat, 1)
         steps = (np.diff(y, axis=0) ** 2).sum(axis=1) / (1 / weights[1:] + 1 / weights[:-1])
@@ -117,8 +116,6 @@ class Spectrum:
 
     def table(self, claims: Ints, levels: Levels) -> Floats:
         """The log likelihood, claim by drift by contrast, with the offset integrated over."""
-        from scipy.fft import dct
-
         n, hands = len(claims), len(levels.variances)
         z = dct((claims[:, None] == np.arange(hands)[:, None]) * self.roots, norm="ortho")
         # With Z the hands' indicators and P the precision: Z'PZ, Z'PY, and Z' (c / (c/P + YY')) Z.

@@ -122,7 +122,7 @@ class Classes:
     @cached_property
     def sizes(self) -> Floats:
         """The freedom of each class."""
-        return self.freedom @ self.indicator
+        return np.asarray(self.freedom @ self.indicator)
 
     def mean(self, values: Floats) -> Floats:
         """Average the last axis of `values` within each class."""

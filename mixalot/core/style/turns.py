@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from itertools import permutations, product
 
 import numpy as np
+lazy from scipy.optimize import linear_sum_assignment
 
 from mixalot.core.arrays import Bools, Floats, Ints, log_domain
 from mixalot.core.numerics.special import log_sum_exp, normalised
@@ -105,7 +106,7 @@ def _log_joint(
         shares = unlisted @ found.tokens / found.tokens.sum()
         hands -= max(excess - levels.stranger, 0) * shares
         # Nor may it favour one less: a shift of every unit can pass for the text's own covariance.
-        owed = (solo & unlisted[:, 0]) * max(levels.stranger - excess, 0)
+        owed[solo & unlisted[:, 0]] = max(levels.stranger - excess, 0)
     if solo.all():
         return hands + owed, np.zeros(len(claims))
     if levels.means is not None:
@@ -178,8 +179,6 @@ def _first_appearances(claim: Ints, prior: TurnPrior) -> Ints:
 
 def _labels(writers: Floats, pattern: Floats, prior: TurnPrior) -> Ints:
     """Renumber the unknown hands of `writers` so that they agree most with the `pattern`."""
-    from scipy.optimize import linear_sum_assignment
-
     agreement = (writers.T @ pattern)[prior.listed :, prior.listed :]
     return np.asarray(np.r_[: prior.listed, prior.listed + linear_sum_assignment(-agreement)[1]])
 

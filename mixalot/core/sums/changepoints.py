@@ -8,7 +8,7 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Protocol, TypeAlias
+from typing import Protocol
 
 import numpy as np
 
@@ -28,7 +28,7 @@ _NEGLIGIBLE = 48
 
 BAND_ROWS = 64  # At most.
 # The first and last position of a band of ends, and the band's scores: see `Scores.bands`.
-Band: TypeAlias = tuple[int, int, Floats]
+type Band = tuple[int, int, Floats]
 
 
 class Scores(Protocol):
@@ -45,7 +45,7 @@ class Scores(Protocol):
         ``i >= j`` may hold any finite number.
         """
 
-    def reversed(self) -> "Scores":
+    def reversed(self) -> Scores:
         """The scores of the same units, last first."""
 
     def gains(self, start: int, cut: int, stop: int) -> tuple[float, Floats]:
@@ -137,7 +137,7 @@ class Changepoints:
                 top[g, a + 1 : b + 1] = terms.max(axis=1)
         edges = [self.units]
         for g in range(segments, 0, -1):
-            edges.append(start[g, edges[-1]])
+            edges.append(int(start[g, edges[-1]]))
         return np.array(edges[::-1])
 
     @log_domain

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +11,7 @@ from mixalot.core.arrays import Floats, Ints, log_domain
 from mixalot.core.numerics.special import normalised
 
 # From the summed rows of some groups, a group each along the first axis, to their log weights.
-Score: TypeAlias = Callable[[NDArray[Any]], Floats]
+type Score = Callable[[NDArray[Any]], Floats]
 
 # A move must gain more than rounding could, relative to the weights, or the search might cycle.
 _LEAST_GAIN = 1e-12

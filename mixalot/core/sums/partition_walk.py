@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
+lazy from scipy.cluster.hierarchy import linkage
 
 from mixalot.core.arrays import Floats, Ints, log_domain
 from mixalot.core.numerics.special import log_sum_exp, normalised
@@ -34,8 +35,6 @@ class Tree:
     @cached_property
     def merges(self) -> list[tuple[int, int]]:
         """The two sets that each node joins, the lowest node first."""
-        from scipy.cluster.hierarchy import linkage
-
         gaps = self.likeness.max() - self.likeness[np.triu_indices(self.n, 1)]
         nodes, merges = [1 << i for i in range(self.n)], []
         for first, second in linkage(np.sqrt(gaps), "ward")[:, :2].astype(int):

@@ -86,7 +86,7 @@ def _check_size(counts: Ints, hands: int) -> None:
 def hand_weights(urn: Urn, alpha: float, tokens: int) -> Floats:
     """``log((alpha)_m / W(m))`` for ``m`` from 0 to `tokens`."""
     m = np.arange(tokens + 1)
-    return log_rising(alpha, m) - (log_rising(urn.total / urn.step, m) if urn.step else 0.0)
+    return np.subtract(log_rising(alpha, m), log_rising(urn.total / urn.step, m) if urn.step else 0)
 
 
 def word_weights(urn: Urn, counts: Ints) -> Floats:

@@ -2,6 +2,7 @@
 
 import numpy as np
 from scipy.special import digamma
+lazy from scipy.optimize import brentq
 
 from mixalot.core.arrays import Floats, Ints, log_domain
 
@@ -18,8 +19,6 @@ def fit_concentration(counts: Ints, rates: Floats) -> float:
 
     .. math:: \sum_{iv} p_v [\psi(c p_v + U_{iv}) - \psi(c p_v)] = \sum_i [\psi(c + N_i) - \psi(c)]
     """
-    from scipy.optimize import brentq
-
     tokens = counts.sum(axis=1)
     # Most cells repeat another text's count of the same word.
     ranked = np.sort(counts.T)

@@ -9,6 +9,7 @@ from typing import Any
 
 from flint import arb, arb_poly, ctx, fmpq, fmpq_poly, fmpz, fmpz_poly
 from gmpy2 import mpq
+lazy from joblib import cpu_count
 
 from mixalot.core.arrays import Ints
 from mixalot.core.limits import check_exact_size
@@ -226,8 +227,6 @@ def _times(x: Any, y: Any) -> Any:
     """Multiply polynomials, long ones on every core."""
     if min(len(x), len(y)) < _THREADS_FROM:
         return x * y
-    from joblib import cpu_count
-
     before, ctx.threads = ctx.threads, min(cpu_count(), 8)
     try:
         return x * y

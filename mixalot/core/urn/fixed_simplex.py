@@ -81,7 +81,7 @@ class FixedSimplex:
             return FixedSimplex([urns[h] for h in order], prior.take(order), counts)._masses(0)
         size = 2 * self._sizes[0]  # Interpolation takes twice the nodes that integration does.
         # Errors along the other axes that cancel in the whole integral need not cancel in a part.
-        others, previous = np.array(self._sizes[1:]) / _GROWTH, np.array(np.inf)
+        others, previous = np.array(self._sizes[1:]) / _GROWTH, np.full(size, np.inf)
         while True:
             indices, _, logs = self._nodes([size, *np.ceil(others).astype(int).tolist()])
             masses = np.bincount(indices[:, 0], normalised(logs), size).astype(float)

@@ -3,23 +3,19 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Self, TypeAlias
+from typing import Self
 
 import numpy as np
 from gmpy2 import mpq
 from numpy.lib.stride_tricks import sliding_window_view
+lazy from scipy.sparse import csc_array
 
-from mixalot.core.arrays import Floats, Ints, log_domain
+from mixalot.core.arrays import Floats, Ints, Matrix, log_domain
 from mixalot.core.limits import MAX_EXACT_SUM_BITS, check_exact_size, check_limit, check_memory
 from mixalot.core.numerics.rising_tables import log_rising_over_power, rising_table
 from mixalot.core.numerics.special import log_rising
 from mixalot.core.sums.changepoints import BAND_ROWS, Band, placements
 from mixalot.core.urn.source import Urn, exact_predictive, log_evidence, log_evidence_without_each
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
-
-Matrix: TypeAlias = "Ints | csr_array[np.int64]"
 
 MAX_WORD_TERMS = 200_000_000_000
 MAX_HELD_CUT_BITS = 500_000_000
@@ -133,8 +129,9 @@ class UrnScores:
     def _careful_scores(self, counts: Ints) -> Floats:
         if not self._strong:
             return log_evidence(self.urn, counts)
-        words: Floats = log_rising_over_power(self.urn.parameters, counts).sum(axis=1)
-        return words - log_rising_over_power(self.urn.total / self.urn.step, counts.sum(axis=1))
+        logs: Floats = log_rising_over_power(self.urn.parameters, counts).sum(axis=1)
+        logs -= log_rising_over_power(self.urn.total / self.urn.step, counts.sum(axis=1))
+        return logs
 
 
 def _check_lookups(units: int, words: float) -> None:
@@ -175,8 +172,6 @@ class _Pairs:
     """
 
     def __init__(self, counts: Matrix, table: Floats, offsets: Ints) -> None:
-        from scipy.sparse import csc_array
-
         columns = csc_array(counts)
         columns.sort_indices()
         words = np.repeat(np.arange(len(offsets)), np.diff(columns.indptr))

@@ -85,8 +85,8 @@ def log_evidence(urn: Urn, counts: Ints) -> Floats:
     present = a > 0
     a = np.where(present, a, 1.0)
     if not urn.step:
-        logs, top = np.log(a), urn.parameters.argmax()
-        logs[top] = -math.log1p((urn.total - urn.balls[top]) / urn.balls[top])  # It may be near 0.
+        logs, most = np.log(a), max(urn.balls)
+        logs[urn.balls.index(most)] = -math.log1p((urn.total - most) / most)  # It may be near 0.
         return np.where(counts @ ~present, -np.inf, (counts * logs).sum(axis=1))
     # The commonest word is taken with the normaliser: apart they cancel when it fills the text.
     top = counts.argmax(axis=1)
@@ -98,7 +98,7 @@ def log_evidence(urn: Urn, counts: Ints) -> Floats:
     crossed = log_rising(a_top, a_rest) - log_rising(a_top + n_top, a_rest)
     terms[rows, top] = np.where(a_rest < n_top, crossed, direct)
     terms[rows, top] -= log_rising(a_all + n_top, n - n_top)
-    return np.where(counts @ ~present, -np.inf, terms.sum(axis=1))
+    return np.asarray(np.where(counts @ ~present, -np.inf, terms.sum(axis=1)))
 
 
 @log_domain

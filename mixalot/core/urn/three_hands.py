@@ -36,7 +36,7 @@ class ThreeHands:
 
     def __init__(self, urns: Sequence[Urn], prior: Urn, counts: Ints, track: Track) -> None:
         what, remedy = "tokens in a blend of three hands", "Use two hands, or a shorter text."
-        check_limit(counts.sum(), MAX_TRIPLE_TOKENS, what, remedy)
+        check_limit(int(counts.sum()), MAX_TRIPLE_TOKENS, what, remedy)
         self._urns, self._prior, self._counts, self._track = urns, prior.parameters, counts, track
         self._first = self._log_weights(0)
         constant = gammaln(counts + 1).sum() - log_rising(self._prior.sum(), counts.sum())

@@ -20,6 +20,7 @@ from functools import reduce
 from typing import Any
 
 import numpy as np
+from flint import fmpz_poly
 from gmpy2 import fac, mpq
 from numpy.typing import NDArray
 from scipy.special import gammaln, roots_legendre
@@ -60,8 +61,6 @@ def exact_two_class_evidence(table: Ints) -> mpq:
 
 
 def _exact_terms(table: Ints) -> NDArray[Any]:
-    from flint import fmpz_poly
-
     cells = _arranged(table)
     shape = cells.sum(axis=0) + 1
     polynomials, denominator = [], 1
@@ -145,7 +144,7 @@ def _arranged(table: Ints) -> Ints:
     """Drop empty lines, turn the table to its smaller state, and put the longest rows first."""
     cells = table[table.any(axis=1)][:, table.any(axis=0)]
     cells = min(cells, cells.T, key=_states)
-    return cells[np.argsort(-cells.sum(axis=1), kind="stable")]
+    return np.asarray(cells[np.argsort(-cells.sum(axis=1), kind="stable")])
 
 
 def _states(cells: Ints) -> float:

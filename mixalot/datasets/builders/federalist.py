@@ -27,7 +27,7 @@ AUTHORS = {
 }
 
 
-def read_papers(corpora: Path) -> "pd.Series[str]":
+def read_papers(corpora: Path) -> pd.Series:
     """The text of the 85 papers, indexed (author, work)."""
     book = EDITION.read(corpora).decode().partition("End of the Project Gutenberg EBook")[0]
     papers = {}

@@ -83,7 +83,7 @@ def _sinaiticus(corpora: Path, sbl: pd.DataFrame) -> pd.DataFrame:
     return words.assign(category=by_spelling.where(words["word"].isin(spelling), by_sound))
 
 
-def _sound(spellings: "pd.Series[str]") -> "pd.Series[str]":
+def _sound(spellings: pd.Series) -> pd.Series:
     """Merge the vowels that the scribes confuse, as in ισ for εἰς and υμειν for ὑμῖν."""
     return spellings.str.replace("ει", "ι").str.replace("αι", "ε")
 
@@ -105,7 +105,7 @@ def _septuagint(corpora: Path, sbl: pd.DataFrame) -> pd.DataFrame:
     return words.assign(category=lemmas.map(_usual_category(sbl, sbl["lemma"])))
 
 
-def _usual_category(sbl: pd.DataFrame, keys: "pd.Series[str]") -> "pd.Series[str]":
+def _usual_category(sbl: pd.DataFrame, keys: pd.Series) -> pd.Series:
     """For each key, the category of more than half of its words, if there is one."""
     shares = sbl["category"].groupby(keys.rename("key")).value_counts(normalize=True, dropna=False)
     return shares[shares > 0.5].reset_index().set_index("key")["category"]

@@ -37,13 +37,13 @@ COLLABORATIONS = Edition(
 )
 
 
-def read_known_authors(corpora: Path, name: str) -> "pd.Series[str]":
+def read_known_authors(corpora: Path, name: str) -> pd.Series:
     """The texts of one of `CORPORA`, indexed (author, work)."""
     one_of(name, "corpus", CORPORA)
     return read_works(Edition(f"known-authors/{name}.tar.xz", _SHA256[name]), corpora)
 
 
-def read_works(archive: Edition, corpora: Path, pattern: str = "*.txt") -> "pd.Series[str]":
+def read_works(archive: Edition, corpora: Path, pattern: str = "*.txt") -> pd.Series:
     """The files of an archive that match the glob `pattern`, indexed (author, work)."""
     texts = {
         author_and_work(PurePosixPath(name).stem): content.decode("utf-8-sig")
@@ -52,7 +52,7 @@ def read_works(archive: Edition, corpora: Path, pattern: str = "*.txt") -> "pd.S
     return pd.Series(texts).rename_axis(["author", "work"]).sort_index()
 
 
-def read_collaborations(corpora: Path) -> "pd.Series[str]":
+def read_collaborations(corpora: Path) -> pd.Series:
     """The parts of each joint work in reading order, indexed (work, unit, author).
 
     A part that its authors wrote together has the author ``"Mixed"``. Their unaided works are

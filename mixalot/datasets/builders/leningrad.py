@@ -41,7 +41,7 @@ def _friedman(corpora: Path) -> pd.DataFrame:
     parts = pd.read_csv(io.BytesIO(FRIEDMAN.read(corpora)), sep="\t")
     words = parts.assign(
         book=parts["book"].map(FROM_OSIS),
-        position=pd.Series(map(range, parts["first_word"], parts["last_word"] + 1)),
+        position=pd.Series(map(range, parts["first_word"], parts["last_word"] + 1, strict=True)),
         source=parts["source"].str[0],
     ).explode("position")
     return words[[*VERSE, "position", "source"]].astype({"position": int})

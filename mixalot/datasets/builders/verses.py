@@ -40,7 +40,7 @@ def witness_tables(witness: str, words: pd.DataFrame) -> dict[str, pd.DataFrame]
     }
 
 
-def block_spans(lengths: "pd.Series[int]") -> list[str]:
+def block_spans(lengths: pd.Series) -> list[str]:
     """Name the block of each verse of a book, given the verses' lengths.
 
     A block closes at the first verse end at which it holds `BLOCK_SIZE` words, and the remainder

@@ -15,7 +15,7 @@ from mixalot.text.count.features import Coder
 from mixalot.text.count.tallies import Tally, join_phrases, number_rows, tally
 
 # Given the feature of each entry and the number of features, tells which survive culling.
-Spread = Callable[[Ints, int], Bools]
+type Spread = Callable[[Ints, int], Bools]
 
 
 class Listed:

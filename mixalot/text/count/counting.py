@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import chain
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -26,7 +26,7 @@ from mixalot.text.count.units import REMAINDERS, Unit, Units, units_by_heading, 
 from mixalot.text.gutenberg import blank_gutenberg
 from mixalot.text.labels import row_index
 
-Texts: TypeAlias = "pd.Series[Any] | Mapping[Any, str | Iterable[Any]] | Sequence[Any]"
+type Texts = pd.Series | Mapping[Any, str | Iterable[Any]] | Sequence[Any]
 
 _BATCH_CHARACTERS = 1_000_000
 _THREADS = 2  # The array work of one batch overlaps the Python of another. A third gains nothing.
@@ -39,7 +39,7 @@ def count(
     *,
     size: int | None = None,
     remainder: str = "keep",
-    heading: "str | re.Pattern[str] | None" = None,
+    heading: str | re.Pattern[str] | None = None,
     feature: str = "words",
     ngram: int = 1,
     culling: float = 0,
@@ -272,7 +272,7 @@ def _zeros(n_rows: int, k: int) -> NDArray[Any]:
 
 
 def _cutter(
-    coder: Coder, size: int | None, remainder: str, heading: "str | re.Pattern[str] | None"
+    coder: Coder, size: int | None, remainder: str, heading: str | re.Pattern[str] | None
 ) -> Callable[[Sequence[Any]], Units]:
     """Choose how a text is cut into units."""
     if one_of(remainder, "remainder", REMAINDERS) and size is None:

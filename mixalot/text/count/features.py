@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from mixalot.core.arrays import Ints
+from mixalot.core.arrays import Ints, Rows
 from mixalot.text.count.splitting import Pieces, pieces_of, runs
 from mixalot.text.count.tokens import UNSPACED, fold, mend, pattern, tokenise, tokenise_each
 from mixalot.text.labels import from_stylo
@@ -92,7 +92,7 @@ class Coder:
             )
         return tuple(self._number(names).tolist())
 
-    def labels(self, grams: Ints) -> list[str]:
+    def labels(self, grams: Rows) -> list[str]:
         """Write out each row of symbols."""
         names = list(self.numbers)
         if self.tokens and self.feature == "words":

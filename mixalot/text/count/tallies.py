@@ -1,7 +1,7 @@
 """Counts of runs of numbered symbols, by unit. Arrays in, arrays out."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -19,7 +19,7 @@ class Tally(NamedTuple):
     """How often each run of symbols occurs in each row. Entries for one row and run add up."""
 
     rows: Ints
-    grams: Ints  # A run of symbols for each entry.
+    grams: NDArray[np.int32]  # A run of symbols for each entry.
     counts: Ints
 
 
@@ -51,7 +51,7 @@ def _tally_part(symbols: Ints, rows: Ints, ngram: int) -> Tally:
     if ngram == 1:  # Sorting is several times faster than hashing, where one key says it all.
         bits = int(symbols.max()).bit_length()
         keys, counts = np.unique(rows << bits | symbols, return_counts=True)
-        words: NDArray[Any] = (keys & (1 << bits) - 1).astype(np.int32)
+        words = (keys & (1 << bits) - 1).astype(np.int32)
         return Tally(keys[words != END] >> bits, words[words != END, None], counts[words != END])
     starts = max(len(symbols) - ngram + 1, 0)
     codes, examples = number_rows([rows[:starts], *(symbols[i:][:starts] for i in range(ngram))])

@@ -3,12 +3,11 @@
 import unicodedata
 from collections.abc import Iterator
 from functools import cache
-from typing import TYPE_CHECKING
+
+lazy import regex
+lazy from regex import Pattern
 
 from mixalot.text.gutenberg import blank_gutenberg
-
-if TYPE_CHECKING:
-    from regex import Pattern
 
 # Quotation marks, accents, primes, the koronis and the geresh all do duty as an apostrophe.
 _APOSTROPHES = "'`´‘’‛′＇ʹʻʼʽ᾽᾿῾׳"
@@ -83,10 +82,8 @@ _GREEK_RULES = (
 
 
 @cache
-def pattern(source: str) -> "Pattern[str]":
+def pattern(source: str) -> Pattern[str]:
     """Compile a pattern with Unicode properties and set operations, on first use."""
-    import regex
-
     return regex.compile(source, regex.VERSION1)
 
 

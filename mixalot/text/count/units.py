@@ -55,7 +55,7 @@ def units_by_size(coder: Coder, texts: Sequence[Any], size: int, remainder: str)
     return _placed(stream, stream.edges, units)
 
 
-def units_by_heading(coder: Coder, texts: Sequence[str], heading: "re.Pattern[str]") -> Units:
+def units_by_heading(coder: Coder, texts: Sequence[str], heading: re.Pattern[str]) -> Units:
     """Cut each text at its headings. Unit 1 follows the first; words before it make a unit 0."""
     sections = [_sections(text, heading) for text in texts]
     stream = coder.read([t[a:b] for t, own in zip(texts, sections, strict=True) for a, b in own])
@@ -67,7 +67,7 @@ def units_by_heading(coder: Coder, texts: Sequence[str], heading: "re.Pattern[st
     return _placed(stream, stream.edges[borders], units)
 
 
-def _sections(text: str, heading: "re.Pattern[str]") -> list[tuple[int, int]]:
+def _sections(text: str, heading: re.Pattern[str]) -> list[tuple[int, int]]:
     # Neither the encoding of an accent nor a space at the end of a line may hide a heading.
     lines = (text + "\n").splitlines(keepends=True)
     tidy = [normalize("NFC", line).rstrip() for line in lines]

@@ -1,18 +1,18 @@
 """A map of the texts on their first two principal components."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
+lazy from matplotlib.axes import Axes
+lazy from scipy.linalg import eigh
+lazy from scipy.sparse.linalg import aslinearoperator, eigsh
 
 from mixalot.common.counts import Counts, as_table, quoted
 from mixalot.common.results import Result, counted
 from mixalot.core.arrays import Floats, log_domain
+from mixalot.plots.scatter import labelled_points
 from mixalot.text.describe.scores import listed_words, standard_scores
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 _DENSE_SIDE = 2000
 
@@ -44,10 +44,8 @@ class Components(Result):
         """Give the place of each text on the map."""
         return self._scores.copy()
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
+    def plot(self, ax: Axes | None = None) -> Axes:
         """Draw the map, with a colour and a marker for each value of the first index level."""
-        from mixalot.plots.scatter import labelled_points
-
         x, y = (
             f"Component {i} ({share:.0%} of variance)" for i, share in enumerate(self.explained, 1)
         )
@@ -90,9 +88,6 @@ def principal_components(texts: Counts) -> Components:
 
 def _two_eigenvectors(tall: Floats) -> tuple[Floats, Floats]:
     """The two largest eigenvalues of the Gram matrix of `tall`, rising, and their vectors."""
-    from scipy.linalg import eigh
-    from scipy.sparse.linalg import aslinearoperator, eigsh
-
     size = tall.shape[1]
     if size <= _DENSE_SIDE:
         return eigh(tall.T @ tall, subset_by_index=(size - 2, size - 1))

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+lazy from scipy.spatial.distance import cdist
 
 from mixalot.common.arguments import one_of
 from mixalot.common.counts import Counts, as_table
@@ -76,8 +77,6 @@ def _products(rows: Any) -> Floats:
 
 def _mean_differences(rows: Floats) -> Floats:
     """The mean absolute difference of each pair of `rows`, in blocks that let an interrupt in."""
-    from scipy.spatial.distance import cdist
-
     between = np.empty((len(rows), len(rows)))
     step = 1 + min(_CELLS_AT_ONCE // rows.shape[1], len(rows) // 16)
     for a in range(0, len(rows), step):

@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+lazy from matplotlib.axes import Axes
+lazy from scipy.cluster.hierarchy import linkage
 
 from mixalot.common.arguments import one_of, probability
 from mixalot.common.cautions import warn
@@ -17,10 +18,8 @@ from mixalot.common.loops import tracked
 from mixalot.common.results import Result, counted
 from mixalot.core.arrays import Floats, Ints
 from mixalot.core.limits import check_memory
+from mixalot.plots.trees import branches
 from mixalot.text.describe.distance import distances
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 _METHODS = ("average", "complete", "single", "ward")
 _SHOWN_BRANCHES = 8
@@ -54,10 +53,8 @@ class Tree(Result):
         columns = {self._measure: self._values, "size": list(map(len, texts)), "texts": texts}
         return pd.DataFrame(columns).rename_axis("branch")
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
+    def plot(self, ax: Axes | None = None) -> Axes:
         """Draw the tree, with a colour for each value of the first index level."""
-        from mixalot.plots.trees import branches
-
         values, consensus = self._values, self._measure == "support"
         notes = [f"{value:.0%}" * bool(consensus and value < 1) for value in values]
         foot = values[0] + 0.05 * (np.ptp(values) or 1) if self._measure == "similarity" else 0.0
@@ -89,8 +86,6 @@ def dendrogram(between: pd.DataFrame | ArrayLike, *, method: str = "average") ->
     0            1.0     2     (0, 1)
     1            5.0     3  (0, 1, 2)
     """
-    from scipy.cluster.hierarchy import linkage
-
     one_of(method, "method", _METHODS)
     table = pd.DataFrame(between)  # type: ignore[arg-type]
     check_memory(2 * table.size, "the tree", "Use fewer texts, or longer units.")
@@ -161,6 +156,6 @@ def consensus_tree(
         votes.update(tuple(own.tolist()) for own in dendrogram(between, method=method)._members)
     support = {own: n / len(lists) for own, n in votes.items() if n / len(lists) > 0.5}
     members = sorted((own for own in support if support[own] >= least), key=lambda m: (len(m), m))
-    title = f"Consensus of {counted(kept.sum(), 'text')} over lists of {quoted(lists, 10)} words"
+    title = f"Consensus of {counted(len(counts), 'text')} over lists of {quoted(lists, 10)} words"
     values = np.array([support[own] for own in members])
     return Tree(title, table.rows[kept], list(map(np.array, members)), "support", values)

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+lazy from scipy.sparse import coo_array
 
 from mixalot.common.counts import OTHER, Counts, as_table
 from mixalot.core.arrays import Floats, log_domain
@@ -59,8 +60,6 @@ def richness(texts: Counts) -> pd.DataFrame:
 
 def _vocabulary_sums(counts: Any, tokens: Floats) -> list[Any]:
     """For each row: its types, its hapaxes, its pairs of like tokens, and its entropy in all."""
-    from scipy.sparse import coo_array
-
     cells = coo_array(counts)
     cells.eliminate_zeros()
     row, n = cells.coords[0], cells.data.astype(float)

@@ -5,7 +5,6 @@ import re
 import subprocess
 from itertools import accumulate, pairwise
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
@@ -37,7 +36,7 @@ def read_corpus(
     layer: str = "words",
     encoding: str = "utf-8",
     progress: bool = True,
-) -> "pd.Series[Any]":
+) -> pd.Series:
     """Read a folder of texts: plain, TEI, Word, EPUB, HTML, Markdown or CoNLL-U.
 
     Notes, and Project Gutenberg's header and licence, are left out. All but plain text and TEI

@@ -5,23 +5,22 @@ from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
-import pandas as pd
-
 from mixalot.common.arguments import one_of
 from mixalot.common.cautions import warn
 from mixalot.common.counts import quoted
 from mixalot.common.loops import tracked
+from mixalot.common.results import Series
 from mixalot.text.read.files import PathLike, Work, checked, files_in, series_of
 from mixalot.text.read.tei import Script, scripts
 
 
 def read_plays(
-    paths: "PathLike | Iterable[PathLike]",
+    paths: PathLike | Iterable[PathLike],
     *,
     form: str = "all",
     unit: str = "work",
     progress: bool = True,
-) -> "pd.Series[str]":
+) -> Series[str]:
     """Read what is spoken in plays marked up in TEI, ready for `count`.
 
     Reads plain TEI as DraCor has it, the word-by-word markup of EarlyPrint and the Folger, and
@@ -77,7 +76,7 @@ def read_plays(
     return series_of(plays, unit != "work")
 
 
-def _files(paths: "PathLike | Iterable[PathLike]") -> list[Path]:
+def _files(paths: PathLike | Iterable[PathLike]) -> list[Path]:
     files = []
     for path in map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths):
         path = path.expanduser()

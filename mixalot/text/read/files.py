@@ -8,7 +8,7 @@ import zlib
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -17,7 +17,7 @@ from mixalot.common.counts import quoted
 from mixalot.core.limits import check_limit
 from mixalot.text.labels import natural_key, row_index
 
-PathLike: TypeAlias = "str | os.PathLike[str]"
+type PathLike = str | os.PathLike[str]
 
 # A file is parsed whole, into about twenty times its size. A play marked word by word is 5 MB.
 MAX_UNPACKED_BYTES = 100_000_000
@@ -105,7 +105,7 @@ def author_and_work(name: str) -> tuple[str, str]:
     return author or name, work or name
 
 
-def series_of(works: Sequence[Work], divided: bool) -> "pd.Series[Any]":
+def series_of(works: Sequence[Work], divided: bool) -> pd.Series:
     """Index the works in natural order, by their units too if they are `divided`."""
     repeated = [label for label, n in Counter(work.label for work in works).items() if n > 1]
     named: dict[tuple[str, str], Work] = {}

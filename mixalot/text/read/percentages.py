@@ -1,7 +1,7 @@
 """Counts recovered from percentages, as the R package stylo saves them."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,7 +10,7 @@ from mixalot.common.cautions import warn
 from mixalot.common.counts import OTHER, as_table, quoted
 from mixalot.core.arrays import Floats, log_domain
 
-Lengths: TypeAlias = "int | Mapping[Any, int] | pd.Series[Any] | Sequence[int]"
+type Lengths = int | Mapping[Any, int] | pd.Series | Sequence[int]
 
 NEEDS_LENGTHS = (
     "Percentages hide how long a text is, which the evidence depends on: pass lengths=, the "
@@ -20,7 +20,7 @@ _FEWEST_VALUES = 20  # So many different counts share a factor about once in a m
 
 
 @log_domain
-def from_percentages(table: pd.DataFrame, step: float, lengths: "Lengths | None") -> pd.DataFrame:
+def from_percentages(table: pd.DataFrame, step: float, lengths: Lengths | None) -> pd.DataFrame:
     """Turn percentages, rounded to multiples of `step`, into counts and their remainder."""
     percent, index = table.to_numpy(), table.index
     if lengths is None:

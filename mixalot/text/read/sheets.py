@@ -9,12 +9,12 @@ from contextlib import closing
 from functools import lru_cache
 from itertools import chain, islice, zip_longest
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 from mixalot.common.arguments import one_of
 from mixalot.text.read.files import checked, damaged, library, read_text
 
-Rows: TypeAlias = dict[int, list[str]]  # By their number in the file.
+type Rows = dict[int, list[str]]  # By their number in the file.
 
 _NUMBER = {
     mark: re.compile(

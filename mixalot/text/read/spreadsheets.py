@@ -27,7 +27,7 @@ def read_counts(
     labels: int | None = None,
     skip: Collection[Any] = (),
     keep: Collection[Any] = (),
-    lengths: "Lengths | None" = None,
+    lengths: Lengths | None = None,
     blank_is_zero: bool = False,
     decimal: str | None = None,
     sheet: str | None = None,

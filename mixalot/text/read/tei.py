@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from html.entities import entitydefs
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
@@ -33,7 +33,7 @@ class Script(NamedTuple):
     speech: list[Stretch]
 
 
-_Path: TypeAlias = tuple[tuple[str, str], ...]  # The type and label of each enclosing division.
+type _Path = tuple[tuple[str, str], ...]  # The type and label of each enclosing division.
 
 PARAGRAPH = "\N{PARAGRAPH SEPARATOR}"
 _ILLEGIBLE = "●"  # EarlyPrint's sign. What is left of such a word would read as another.

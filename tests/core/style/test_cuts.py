@@ -30,8 +30,6 @@ def priors(claims):
     """Sources deal out the spare units by a Dirichlet-multinomial, and steps fall anywhere."""
     lengths = np.array([np.bincount(claim) for claim in claims])
     spare = lengths - lengths.min()
-    if not spare.any():  # One way to deal out nothing, which SciPy 1.15 refuses to score.
-        return np.zeros((2, 1))
     sources = stats.dirichlet_multinomial.logpmf(spare, [3] * spare.shape[1], spare.sum(axis=1))
     return np.array([sources, np.full(len(claims), -np.log(len(claims)))])
 
