@@ -5,7 +5,6 @@ from mixalot.authorship.attribution import Attribution, attribute, attribution_t
 from mixalot.authorship.comparison import compare
 from mixalot.authorship.cross_validation import CrossValidation, cross_validate
 from mixalot.authorship.markers import MarkerWords, marker_words
-from mixalot.authorship.measured_shares import MeasuredShare
 from mixalot.authorship.stabilities import Stability, stability
 from mixalot.authorship.trace_results import Trace
 from mixalot.authorship.tracing import trace
@@ -24,7 +23,7 @@ from mixalot.models.segment_results import Segmentation
 from mixalot.models.segmentation import segment
 from mixalot.models.sensitivity import SegmentSensitivity, segment_sensitivity
 from mixalot.models.share_tables import leave_one_out, share_table
-from mixalot.models.shares import Share
+from mixalot.models.shares import MeasuredShare, Share
 from mixalot.power.blend_trials import blend_power
 from mixalot.power.ceilings import Ceiling, ceiling
 from mixalot.power.detections import length_needed, verdict

@@ -9,9 +9,8 @@ import numpy as np
 import pandas as pd
 lazy from matplotlib.axes import Axes
 
-from mixalot.authorship.measured_shares import MeasuredShare
 from mixalot.authorship.references import References, hand_index
-from mixalot.authorship.verdicts import CELLS, FITS_NONE_BELOW, Priors, Verdicts, fit_pvalue
+from mixalot.authorship.verdicts import CELLS, FITS_NONE_BELOW, Priors, Verdicts
 from mixalot.common.arguments import one_of, probability
 from mixalot.common.cautions import warn
 from mixalot.common.counts import Counts, Table, as_table, as_text, quoted
@@ -23,7 +22,7 @@ from mixalot.core.numerics.distributions import Histogram, grid
 from mixalot.core.style.candidates import Candidates, Reading
 from mixalot.models.influences import Influence
 from mixalot.models.populations import PopulationLike
-from mixalot.models.shares import tails
+from mixalot.models.shares import MeasuredShare, tails
 from mixalot.plots.shares import share_intervals
 
 PRIOR_JOINT, PRIOR_OTHER = 0.1, 0.1
@@ -84,7 +83,7 @@ class Attribution(Result):
     @cached_property
     def fit_pvalue(self) -> float:
         """At most how often a text by these hands, alone or in pairs, would fit them as badly."""
-        return fit_pvalue(self._candidates, self._reading, self._verdicts)
+        return self._verdicts.fit_pvalue()
 
     @property
     def fits_none(self) -> bool:
@@ -112,7 +111,7 @@ class Attribution(Result):
         reading = candidates.read(counts, _INFLUENCE_PAIRS)
 
         def mean(reading: Reading) -> Floats:
-            return np.asarray(Verdicts.of(candidates, reading).masses(position) @ grid(CELLS))
+            return np.asarray(Verdicts(candidates, reading).masses(position) @ grid(CELLS))
 
         blocks = np.array_split(np.arange(len(counts)), 1 + len(counts) // _WORDS_AT_ONCE)
         struck = np.concatenate([mean(candidates.without(counts, reading, b)) for b in blocks])
@@ -193,13 +192,8 @@ class Attribution(Result):
 
     @cached_property
     @log_domain
-    def _reading(self) -> Reading:
-        return self._candidates.read(self._text.values[0])
-
-    @cached_property
-    @log_domain
     def _verdicts(self) -> Verdicts:
-        return Verdicts.of(self._candidates, self._reading)
+        return Verdicts(self._candidates, self._candidates.read(self._text.values[0]))
 
     @cached_property
     def _posterior(self) -> tuple[Floats, Floats, float]:
@@ -305,11 +299,10 @@ def attribution_table(
     numbers = np.full((len(table.rows), len(hands) + 7), np.nan)
     best = np.full(len(table.rows), len(hands))
     for row, candidates in tracked(each, "Texts", progress, len(scored)):
-        reading = candidates.read(table.values[row])
-        verdicts = Verdicts.of(candidates, reading)
+        verdicts = Verdicts(candidates, candidates.read(table.values[row]))
         (alone, pairs, other), first = verdicts.probabilities(priors), Histogram(verdicts.masses(0))
         share = [first.mean, np.sqrt(first.var), *first.ppf(levels)]
-        numbers[row] = *alone, pairs.sum(), other, *share, fit_pvalue(candidates, reading, verdicts)
+        numbers[row] = *alone, pairs.sum(), other, *share, verdicts.fit_pvalue()
         best[row] = verdicts.alone.argmax()
     *measured, pvalues = numbers.T
     names = hand_index([*hands, None]).to_numpy()

@@ -1,12 +1,11 @@
 """Whether two texts have one author, for every pair of many."""
 
 from collections.abc import Hashable
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from mixalot.common.counts import Counts, as_table
+from mixalot.common.counts import Counts, as_table, in_one_order
 from mixalot.common.repeats import contained
 from mixalot.common.results import LN10
 from mixalot.core.arrays import Ints, log_domain
@@ -49,16 +48,14 @@ def compare(
     """
     tables = [as_table(texts, "texts")]
     if others is not None:
-        first = tables[0]
-        second = as_table(others, "others").aligned(first.words, first.matrix.shape[1], "texts")
-        tables = [replace(first, words=second.words), second]
+        tables = in_one_order(*tables, as_table(others, "others"))
     for table in tables:
         table.refuse_if_empty("there is nothing to compare")
     size = sum(len(table.rows) for table in tables)
     check_memory(
         2 * size**2, "the pairs of texts", "Add up each work's units, or compare in batches."
     )
-    meeting = Meeting.of(population, tables[0], np.sum([t.matrix.sum(axis=0) for t in tables], 0))
+    meeting = Meeting.of(population, tables[0], np.sum([t.totals for t in tables], 0))
     tables = [meeting.take(table) for table in tables]
     kept = [~table.warn_if_empty("its factors are left as NaN") for table in tables]
     # A text that stands on both sides is one text, and is scored once.

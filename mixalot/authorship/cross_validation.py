@@ -204,9 +204,8 @@ def _sample(rows: Ints, length: float) -> Floats:
 
 
 @log_domain
-def _left_out(known: References, task: tuple[Bools, Floats]) -> Floats:
-    """Each text's log likelihood under each hand, learnt without the marked works."""
-    works, texts = task
+def _left_out(known: References, works: Bools, texts: Floats) -> Floats:
+    """Each text's log likelihood under each hand, learnt without the marked `works`."""
     logs = np.empty((len(texts), len(known.hands)))
     for rows, candidates in known.batches(texts.sum(axis=1), np.tile(works, (len(texts), 1))):
         logs[rows] = candidates.alone(candidates.read(texts[rows], most_pairs=0))[0]

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.special import ndtr
 
-from mixalot.core.arrays import Floats, Ints, Rows, log_domain
+from mixalot.core.arrays import Floats, Ints, Rows, log_domain, running_totals
 from mixalot.core.numerics.predictive import Standing
 from mixalot.core.style.constants import GENERIC, LAWS
 from mixalot.core.style.learning import learnt_from, totals_of
@@ -150,7 +150,7 @@ def _runs(sizes: Ints, length: int) -> tuple[Ints, Ints, Ints]:
 
     The starts are spread over the work. A work shorter than `length` is one run.
     """
-    edges = np.concatenate([[0], sizes.cumsum()])
+    edges = running_totals(sizes)
     stops = np.searchsorted(edges, edges[:-1] + min(length, edges[-1]))
     starts = np.flatnonzero(stops < len(edges))
     starts = starts[:: -(-len(starts) // _MOST_PASSAGES)]

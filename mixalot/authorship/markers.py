@@ -14,7 +14,7 @@ from mixalot.common.arguments import one_of, probability
 from mixalot.common.counts import OTHER, Counts
 from mixalot.common.results import Result
 from mixalot.core.arrays import Floats, log_domain
-from mixalot.models.populations import PopulationLike, shipped
+from mixalot.models.populations import PopulationLike, resolved
 from mixalot.models.shares import tails
 from mixalot.plots.checks import ratio_intervals
 
@@ -124,8 +124,7 @@ def marker_words(
             "or pass population=."
         )
     else:
-        authors = (shipped(population) if isinstance(population, str) else population).authors
-        exposure_2, rate_2 = len(authors) / prior.author, prior.rates
+        exposure_2, rate_2 = len(resolved(population).authors) / prior.author, prior.rates
         shape_2, sizes_2, present_2 = exposure_2 * rate_2, sizes, np.full(len(rate), np.nan)
     # A ratio of two Gamma variables, each over its mean, has Fisher's F distribution.
     ratios = fdtri(2 * shape, 2 * shape_2, np.r_[0.5, tails(confidence)][:, None])

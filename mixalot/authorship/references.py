@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, compress
 from typing import Any, Self
@@ -12,8 +12,9 @@ import pandas as pd
 
 from mixalot.common.counts import Counts, Labels, Table, as_tables, quoted
 from mixalot.common.paragraphs import in_prose
+from mixalot.common.repeats import contained
 from mixalot.common.results import counted
-from mixalot.common.works import Works, distinct, overlapping
+from mixalot.common.works import Works, distinct
 from mixalot.core.arrays import Bools, Floats, Ints, Rows
 from mixalot.core.limits import check_memory
 from mixalot.core.style.candidates import Candidates
@@ -35,6 +36,7 @@ class References:
     works: list[Ints]
     hand: Ints  # Of each work.
     names: list[Any]  # Of each work.
+    _by_length: dict[float, Candidates] = field(default_factory=dict, init=False)
 
     @classmethod
     def of(cls, references: Mapping[Any, Counts], population: PopulationLike) -> Self:
@@ -54,11 +56,8 @@ class References:
         check_memory(16 * len(tables) ** 2, "the pairs of hands", "Keep the likeliest candidates.")
         for table in tables.values():
             table.refuse_if_empty("there is nothing to compare")
-        lead = lead if text is None else replace(lead, words=text.words)
-        totals: list[Ints] = [
-            table.matrix.sum(axis=0) for table in (*tables.values(), text) if table
-        ]
-        meeting = Meeting.of(population, lead, np.sum(totals, axis=0))
+        totals = np.sum([table.totals for table in (*tables.values(), text) if table], axis=0)
+        meeting = Meeting.of(population, lead, totals)
         by_hand = [Works.written(meeting.take(table)) for table in tables.values()]
         by_hand = list(map(distinct, by_hand)) if may_repeat else by_hand
         hand = np.repeat(np.arange(len(tables)), [len(works) for works in by_hand])
@@ -80,7 +79,7 @@ class References:
 
     def holding(self, texts: Sequence[Ints]) -> Bools:
         """Find, text by work, the works that are a text itself, hold it, or are a part of it."""
-        return overlapping(texts, self.works)
+        return contained(texts, self.works) | contained(self.works, texts).T
 
     def emptied(self, left_out: Bools) -> list[Hashable]:
         """The hands that would have no work but those `left_out`."""
@@ -135,10 +134,6 @@ class References:
             for candidates, alike in _gathered((rest.candidates(tokens[i]), i) for i in texts):
                 for start in range(0, len(alike), _TEXTS_AT_ONCE):
                     yield alike[start : start + _TEXTS_AT_ONCE], candidates
-
-    @cached_property
-    def _by_length(self) -> dict[float, Candidates]:
-        return {}
 
 
 def _gathered[T](pairs: Iterable[tuple[T, int]]) -> Iterable[tuple[T, list[int]]]:

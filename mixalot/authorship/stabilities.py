@@ -17,8 +17,8 @@ from mixalot.authorship.comparison import compare
 from mixalot.authorship.references import hand_index
 from mixalot.authorship.tracing import trace
 from mixalot.authorship.verification import one_author, verify
-from mixalot.common.arguments import is_number
-from mixalot.common.counts import OTHER, Labels, Table, as_table, as_tables, quoted
+from mixalot.common.arguments import alpha_by_word, is_number
+from mixalot.common.counts import OTHER, Labels, Table, as_table, as_tables, in_one_order, quoted
 from mixalot.common.list_sizes import shortened, word_lists
 from mixalot.common.loops import mapped
 from mixalot.common.results import LN10, Result, counted
@@ -26,7 +26,6 @@ from mixalot.core.arrays import Ints, log_domain
 from mixalot.core.limits import check_memory
 from mixalot.models.groupings import group
 from mixalot.models.populations import Meeting
-from mixalot.models.profiles import alpha_by_word
 from mixalot.models.segmentation import segment
 from mixalot.plots.checks import answer_grid
 
@@ -138,11 +137,11 @@ def stability(
     lead = next(iter(tables.values()))
     if call.get("alpha") is not None and not is_number(call["alpha"]):
         call["alpha"] = alpha_by_word(call["alpha"], lead)
-    totals = np.sum([table.matrix.sum(axis=0) for table in tables.values()], axis=0)
+    totals = np.sum([table.totals for table in tables.values()], axis=0)
     usable = Meeting.of(call.get("population"), lead, totals).columns
     lists = word_lists(list(tables.values()), sizes, usable)
     ask = partial(_asked, question, call, tables)
-    results = mapped(ask, list(lists.values()), "Word lists", progress, n_jobs)
+    results = mapped(ask, [(own,) for own in lists.values()], "Word lists", progress, n_jobs)
     listed = [key[1] for key in tables if len(key) > 1]
     found = [_answers(question, result, lead.rows, ("others",) in tables) for result in results]
     answers = [answer for answer, _ in found]
@@ -167,10 +166,7 @@ def _take_tables(call: dict[str, Any], question: Any) -> dict[tuple[Any, ...], T
             tables[name,] = as_table(one_author(call.pop(name)), name)
         elif not isinstance(call[name], Mapping) or call[name]:
             tables |= {(name, hand): own for hand, own in as_tables(call.pop(name), name).items()}
-    lead = max(tables.values(), key=lambda table: table.words is not None)
-    return {
-        key: own.aligned(lead.words, len(lead.columns), lead.name) for key, own in tables.items()
-    }
+    return dict(zip(tables, in_one_order(*tables.values()), strict=True))
 
 
 def _asked(question: Any, call: dict[str, Any], tables: dict[Any, Table], columns: Ints) -> Any:

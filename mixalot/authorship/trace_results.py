@@ -12,9 +12,8 @@ import pandas as pd
 lazy from matplotlib.axes import Axes
 
 from mixalot.authorship.attribution import PRIOR_OTHER
-from mixalot.authorship.measured_shares import MeasuredShare
 from mixalot.authorship.references import References, hand_index
-from mixalot.authorship.verdicts import FITS_NONE_BELOW, Verdicts, fit_pvalue
+from mixalot.authorship.verdicts import FITS_NONE_BELOW, Verdicts
 from mixalot.common.arguments import one_of
 from mixalot.common.counts import Labels, Table, quoted
 from mixalot.common.paragraphs import chance, in_prose, paragraph, weighed
@@ -23,6 +22,7 @@ from mixalot.common.results import LN10, Result, Series, counted
 from mixalot.core.arrays import Floats, Ints, log_domain
 from mixalot.core.numerics.special import log_sum_exp, normalised
 from mixalot.core.style.turns import Turns
+from mixalot.models.shares import MeasuredShare
 from mixalot.plots.attributions import hand_strip
 from mixalot.plots.coloured_text import coloured_text
 
@@ -84,13 +84,18 @@ class Trace(Result):
     @property
     @log_domain
     def fits_none(self) -> Series[bool]:
-        """Whether each unit, on its own, fits none of the listed hands, as in `attribute`.
-
-        With no references, that is every unit that holds a listed word.
-        """
+        """Whether each unit, on its own, fits none of the listed hands, as in `attribute`."""
+        if self._known is None:
+            raise ValueError(
+                "fits_none holds each unit against the references, and this trace has none. Pass "
+                "references, or read .n_hands for whether the text has more than one hand."
+            )
         misfits = np.zeros(len(self._units), dtype=bool)
-        for i in np.flatnonzero(self._tokens):
-            misfits[i] = self._known is None or _fits_none(self._known, self._table.values[i])
+        for i, counts in enumerate(self._table.values):
+            if counts.any():
+                candidates = self._known.candidates(counts.sum())
+                verdicts = Verdicts(candidates, candidates.read(counts))
+                misfits[i] = verdicts.fit_pvalue() < FITS_NONE_BELOW
         return pd.Series(misfits, index=self._units, name="fits_none").astype(bool)
 
     def boundaries(self) -> Series[float]:
@@ -229,9 +234,3 @@ class Trace(Result):
         switches = np.r_[self._turns.switches, 0] / np.bincount(last[last >= 0])
         by_gap = np.where(last < 0, 0, switches[last])[:-1]
         return self._turns.writers[last.clip(min=0)].clip(0, 1), by_gap.clip(0, 1)
-
-
-def _fits_none(known: References, counts: Ints) -> bool:
-    candidates = known.candidates(int(counts.sum()))
-    reading = candidates.read(counts)
-    return fit_pvalue(candidates, reading, Verdicts.of(candidates, reading)) < FITS_NONE_BELOW

@@ -1,15 +1,14 @@
 """From a text's likelihoods to the probability of each hand, of each pair, and of each share."""
 
 import math
-from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import ndtri
 lazy from scipy.interpolate import CubicSpline
 
-from mixalot.core.arrays import Floats, Ints, log_domain
+from mixalot.core.arrays import Floats, log_domain
 from mixalot.core.numerics.distributions import grid
 from mixalot.core.numerics.special import log_sum_exp, normalised
 from mixalot.core.style.candidates import Candidates, Reading
@@ -30,23 +29,18 @@ class Priors(NamedTuple):
     other: float
 
 
-@dataclass(frozen=True, eq=False)
 class Verdicts:
-    """A text's log likelihoods. Axes before those named hold several texts, or variants of one."""
+    """The log likelihoods of a text that the `candidates` have read.
 
-    alone: Floats  # By hand.
-    stranger: Floats
-    pairs: Ints
-    joint: Floats  # Pair by point of the grid of shares.
-    errors: Floats  # The standard error of each pair's share.
+    Axes before those named hold several texts, or variants of one.
+    """
 
-    @classmethod
-    def of(cls, candidates: Candidates, reading: Reading) -> Self:
-        """Score a text that the `candidates` have read."""
-        joint = CubicSpline(_SHARES, candidates.joint(reading, _SHARES), axis=-1)(grid(CELLS))
-        return cls(
-            *candidates.alone(reading), reading.pairs, joint, candidates.share_errors(reading)
-        )
+    @log_domain
+    def __init__(self, candidates: Candidates, reading: Reading) -> None:
+        self._candidates, self._reading, self.pairs = candidates, reading, reading.pairs
+        self.alone, self.stranger = candidates.alone(reading)  # The first is by hand.
+        joint = CubicSpline(_SHARES, candidates.joint(reading, _SHARES), axis=-1)
+        self.joint: Floats = joint(grid(CELLS))  # Pair by point of the grid of shares.
 
     @log_domain
     def logs(self, priors: Priors) -> Floats:
@@ -65,10 +59,12 @@ class Verdicts:
         return found[:hands], found[hands:-1], float(found[-1])
 
     @log_domain
-    def stranger_bound(self) -> float:
-        """The factor for the listed hands over a stranger. No p-value for them is larger."""
+    def fit_pvalue(self) -> float:
+        """Twice the smaller of two p-values: for the text's distance, and for its direction."""
+        # The factor for the listed hands over a stranger bounds any p-value for them.
         logs = self.logs(Priors(0.25, 0.5))
-        return math.exp(min(float(log_sum_exp(logs[:-1]) - logs[-1]), 0))
+        bound = math.exp(min(float(log_sum_exp(logs[:-1]) - logs[-1]), 0))
+        return min(2 * self._candidates.misfit_pvalue(self._reading), 2 * bound, 1)
 
     @log_domain
     def masses(self, hand: int) -> Floats:
@@ -83,12 +79,8 @@ class Verdicts:
         weights = np.exp(self.joint - self.joint.max(axis=(-2, -1), keepdims=True))
         # No share is less known than by a coin's toss. Each end takes its weight from the shares
         # next to it, so that the rest stay uniform.
-        ends, inside = _END_WEIGHT * self.errors.clip(max=0.5)[..., None], grid(CELLS)[1:-1]
+        errors = self._candidates.share_errors(self._reading).clip(max=0.5)
+        ends, inside = _END_WEIGHT * errors[..., None], grid(CELLS)[1:-1]
         weights[..., 1:-1] *= (1 - np.exp(-inside / ends) - np.exp((inside - 1) / ends)).clip(min=0)
         weights[..., [0, -1]] *= ends * CELLS
         return np.asarray(weights)
-
-
-def fit_pvalue(candidates: Candidates, reading: Reading, verdicts: Verdicts) -> float:
-    """Twice the smaller of two p-values: for the text's distance, and for its direction."""
-    return min(2 * candidates.misfit_pvalue(reading), 2 * verdicts.stranger_bound(), 1)

@@ -11,7 +11,15 @@ lazy from matplotlib.axes import Axes
 from mixalot.authorship.left_out import Author, directions, pooled
 from mixalot.authorship.references import References
 from mixalot.common.arguments import one_of
-from mixalot.common.counts import Counts, Labels, Table, as_table, checked_words, quoted
+from mixalot.common.counts import (
+    Counts,
+    Labels,
+    Table,
+    as_table,
+    checked_words,
+    in_one_order,
+    quoted,
+)
 from mixalot.common.loops import tracked
 from mixalot.common.paragraphs import paragraph, weighed
 from mixalot.common.results import LN10, Result, Series, counted
@@ -175,8 +183,7 @@ def verify(
         distance = "cosine" if (_fractions(references) < 0).any() else "counts"
     if one_of(distance, "distance", DISTANCES):
         return _verify_vectors(text, references, population, progress)
-    table, given = _as_counts(text, "text"), _as_counts(references, "references")
-    table = table.aligned(given.words, given.matrix.shape[1], "references")
+    given, table = in_one_order(_as_counts(references, "references"), _as_counts(text, "text"))
     table.refuse_if_empty("there is nothing to compare")
     known = References.from_tables({"the author": given}, population, table)
     if len(known.meeting.columns) < 2:
@@ -232,11 +239,8 @@ def _verify_vectors(
         raise ValueError(
             "A population knows words, not vectors. Leave population out, or pass counts."
         )
-    works = Works.written(_as_vectors(references, "references"))
-    table = _as_vectors(text, "text").aligned(
-        works.table.words, works.table.matrix.shape[1], "references"
-    )
-    units = one_work(table)
+    given, table = in_one_order(_as_vectors(references, "references"), _as_vectors(text, "text"))
+    works, units = Works.written(given), one_work(table)
     # Copies of the text, and all but the first of copies of each other.
     totals = [work.sum(axis=0).tobytes() for work in (units, *works)]
     copies = pd.Index(totals).duplicated()[1:]

@@ -12,7 +12,7 @@ import pandas as pd
 from gmpy2 import mpq
 from numpy.typing import NDArray
 
-from mixalot.common.counts import Labels, checked_words, quoted, word_order
+from mixalot.common.counts import Labels, Table, checked_words, quoted, word_order
 from mixalot.core.limits import check_limit
 from mixalot.core.urn.source import Urn
 
@@ -106,3 +106,23 @@ def dirichlet_prior(alpha: Alpha, words: Labels | None, k: int, owner: str) -> U
     values = [positive(value, "alpha") for value in cast("Iterable[Number]", alpha)]
     order = word_order(labels, len(values), "alpha", words, k, owner)
     return Urn.dirichlet(values if order is None else [values[i] for i in order])
+
+
+def used_prior(alpha: Alpha, table: Table) -> tuple[Urn, Table]:
+    """Drop the columns of `table` that are zero throughout, and read `alpha` for the rest.
+
+    ``"1/k"`` counts the columns that stay. One number a word is given for all the columns.
+    """
+    used = np.flatnonzero(table.totals)
+    if is_number(alpha):
+        urn = dirichlet_prior(alpha, None, len(used), table.name)
+    else:
+        full = dirichlet_prior(alpha, table.words, table.matrix.shape[1], table.name)
+        urn = Urn.reduced([full.balls[v] for v in used], full.step)
+    return urn, table.take_words(used)
+
+
+def alpha_by_word(alpha: Alpha, texts: Table) -> pd.Series:
+    """Read an `alpha` for each word of `texts`, so that it can be cut down as they are."""
+    urn = dirichlet_prior(alpha, texts.words, texts.matrix.shape[1], texts.name)
+    return pd.Series([mpq(balls, urn.step) for balls in urn.balls], texts.columns, object)

@@ -13,6 +13,7 @@ lazy from scipy.sparse import csr_array, sparray, spmatrix
 
 from mixalot.common.cautions import warn
 from mixalot.common.places import Places
+from mixalot.common.results import counted
 from mixalot.core.arrays import Bools, Ints, Matrix
 from mixalot.core.limits import check_limit, check_memory
 
@@ -56,6 +57,11 @@ class Table:
         return np.asarray(self.matrix.sum(axis=1))
 
     @cached_property
+    def totals(self) -> Ints:
+        """The count of each word in all the rows."""
+        return np.asarray(self.matrix.sum(axis=0))
+
+    @cached_property
     def places(self) -> pd.DataFrame | None:
         """Where each row lies in its text, if every one is still a row that `count` made.
 
@@ -67,6 +73,10 @@ class Table:
     def take_words(self, positions: Ints) -> Self:
         """Keep the columns at `positions`, in that order."""
         return replace(self, matrix=self.matrix[:, positions], words=self.columns[positions])
+
+    def take_rows(self, kept: Bools) -> Self:
+        """Keep the marked rows."""
+        return replace(self, matrix=self.values[kept], rows=self.rows[kept])
 
     def aligned(self, words: Labels | None, size: int, owner: str) -> Self:
         """Put the columns in the order of the `size` `words` that `owner` has."""
@@ -186,10 +196,25 @@ def as_tables(tables: Mapping[Any, Counts], name: str) -> dict[Any, Table]:
             f"{name} must map each hand's name to its counts, as in {{'Hamilton': h, "
             f"'Madison': m}}; got {type(tables).__name__}."
         )
-    checked = {hand: as_table(counts, f"{name}[{hand!r}]") for hand, counts in tables.items()}
-    lead = max(checked.values(), key=lambda table: table.words is not None)
-    size = lead.matrix.shape[1]
-    return {hand: table.aligned(lead.words, size, lead.name) for hand, table in checked.items()}
+    checked = [as_table(counts, f"{name}[{hand!r}]") for hand, counts in tables.items()]
+    return dict(zip(tables, in_one_order(*checked), strict=True))
+
+
+def in_one_order(*tables: Table) -> list[Table]:
+    """Give all the `tables` the words, and their order, of the first that has labels."""
+    lead = max(tables, key=lambda table: table.words is not None)
+    return [table.aligned(lead.words, len(lead.columns), lead.name) for table in tables]
+
+
+def row_labelled(label: Any, rows: Labels, name: str) -> int:
+    """Find the one row that has the whole `label`, which was given as the argument `name`."""
+    found = [i for i, row in enumerate(rows) if row == label]
+    if len(found) != 1:
+        raise ValueError(
+            f"{name}={label!r} labels {counted(len(found), 'unit')}, where one is needed. Pass a "
+            f"whole label of the table's index, such as {quoted(rows[:1])}."
+        )
+    return found[0]
 
 
 def checked_words(words: Labels | None, name: str) -> Labels | None:

@@ -17,7 +17,7 @@ def word_lists(
     tables: Sequence[Table], sizes: Iterable[int] | None, usable: Ints | None = None
 ) -> dict[int, Ints]:
     """For each size, rising, find the commonest of the `usable` columns of aligned `tables`."""
-    totals = np.sum([table.matrix.sum(axis=0) for table in tables], axis=0)
+    totals = np.sum([table.totals for table in tables], axis=0)
     usable = np.flatnonzero(totals) if usable is None else usable
     usable = usable[[tables[0].columns[i] != OTHER for i in usable]]
     ranked = usable[np.argsort(-totals[usable], kind="stable")]

@@ -2,8 +2,9 @@
 
 import sys
 from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
-lazy from joblib import Parallel, delayed
+lazy from joblib import Parallel, delayed, effective_n_jobs
 lazy from tqdm import tqdm
 
 _QUIET_SECONDS = 2
@@ -19,14 +20,15 @@ def tracked[T](
     return tqdm(items, what, total, leave=False, delay=_QUIET_SECONDS, disable=disable)
 
 
-def mapped[T, R](
-    function: Callable[[T], R], tasks: Sequence[T], what: str, progress: bool, n_jobs: int | None
+def mapped[R](
+    function: Callable[..., R], tasks: Sequence[Any], what: str, progress: bool, n_jobs: int | None
 ) -> list[R]:
-    """Apply `function` to each task through joblib, and return the results in order.
+    """Call `function` on each tuple of arguments through joblib, and return the results in order.
 
     For results that do not depend on `n_jobs`, give each task its own random generator.
     """
-    if len(tasks) == 1:
-        return [function(tasks[0])]
     # The bar counts tasks as they are sent, since not every back end yields results as they come.
-    return list(Parallel(n_jobs)(delayed(function)(t) for t in tracked(tasks, what, progress)))
+    sent = tracked(tasks, what, progress)
+    if len(tasks) == 1 or effective_n_jobs(n_jobs) == 1:  # So a warning finds the user's line.
+        return [function(*task) for task in sent]
+    return list(Parallel(n_jobs)(delayed(function)(*task) for task in sent))

@@ -65,7 +65,7 @@ def paragraph(findings: Iterable[str], data: str, table: Table, under: str, prio
 
     `under` names the population and the words, and is empty for the paper's model.
     """
-    totals = np.asarray(table.matrix.sum(axis=0))
+    totals = table.totals
     commonest = table.columns[np.argsort(-totals, kind="stable")[:6]].drop(OTHER, errors="ignore")
     words = f" (the commonest here are {quoted(commonest[:5])})"
     words *= not all(isinstance(word, int) for word in commonest.tolist())

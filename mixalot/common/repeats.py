@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import bdtr, bdtrc, gammaln
 
-from mixalot.core.arrays import Bools, Ints
+from mixalot.core.arrays import Bools, Ints, running_totals
 
 _CHANCE = 1e-9
 _FEWEST_WORDS = 8  # Tables typed by hand coincide far more often than drawn ones.
@@ -75,7 +75,7 @@ def _sources(part: Ints, whole: Ints) -> Iterator[Ints]:
         return
     own = {row.tobytes() for row in part.astype(whole.dtype)}
     yield whole[[row.tobytes() in own for row in whole]].sum(axis=0)
-    total, running = part.sum(axis=0), np.vstack([0 * whole[:1], whole.cumsum(axis=0)])
+    total, running = part.sum(axis=0), running_totals(whole)
     edges = running.sum(axis=1)
     # A passage that starts with a unit, or anywhere inside it, ends by these edges.
     for starts in (edges[:-1], edges[1:]):

@@ -1,7 +1,7 @@
 """A table of counts seen as works, each a run of rows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
@@ -25,7 +25,7 @@ class Works(Sequence[Ints]):
         kept = _written(table)
         if not kept.all():
             table.by_work().warn_if_empty("it is ignored")
-        return cls(replace(table, matrix=table.values[kept], rows=table.rows[kept]))
+        return cls(table.take_rows(kept))
 
     @cached_property
     def _numbering(self) -> tuple[Ints, Labels]:
@@ -56,8 +56,7 @@ class Works(Sequence[Ints]):
 
     def only(self, kept: Bools) -> Self:
         """Keep the marked works."""
-        rows, table = kept[self._numbering[0]], self.table
-        return type(self)(replace(table, matrix=table.values[rows], rows=table.rows[rows]))
+        return type(self)(self.table.take_rows(kept[self._numbering[0]]))
 
 
 def one_work(text: Table) -> Ints:
@@ -89,8 +88,3 @@ def distinct(works: Works) -> Works:
         f"work: {quoted(works.names[repeated])}."
     )
     return works.only(~repeated)
-
-
-def overlapping(texts: Sequence[Ints], works: Sequence[Ints]) -> Bools:
-    """Find, text by work, whether one of the two is a copy or a part of the other."""
-    return contained(texts, works) | contained(works, texts).T

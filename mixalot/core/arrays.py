@@ -30,3 +30,13 @@ def log_domain[**P, R](function: Callable[P, R]) -> Callable[P, R]:
             return function(*args, **kwargs)
 
     return wrapper
+
+
+def running_totals(values: NDArray[Any]) -> Any:
+    """Sum along the first axis up to each position, from 0 to its length."""
+    return np.cumulative_sum(values, axis=0, include_initial=True)
+
+
+def powers_within(lengths: Ints) -> Ints:
+    """The power of each coefficient, for polynomials of these `lengths` laid end to end."""
+    return np.asarray(np.arange(lengths.sum()) - np.repeat(lengths.cumsum() - lengths, lengths))

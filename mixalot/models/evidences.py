@@ -15,8 +15,7 @@ from mixalot.common.counts import Counts, Table, as_text
 from mixalot.common.results import LN10, Result
 from mixalot.core.arrays import Ints
 from mixalot.core.limits import check_exact_size
-from mixalot.core.numerics.balls import certified
-from mixalot.core.urn.source import Urn, ball_evidence, exact_evidence, log_evidence
+from mixalot.core.urn.source import Urn, ball_evidence, certified, exact_evidence, log_evidence
 from mixalot.plots.bars import bars
 
 _BALL_DIGITS = 10_000  # More digits than this come from the rational.
@@ -36,11 +35,10 @@ class Evidence(Result):
     """
 
     log: float
-    # Partials of module-level functions, so that the result pickles.
-    _compute_exact: Callable[[], mpq]
+    # Partials of module-level functions, so that the result pickles. The style model has neither.
+    _compute_exact: Callable[[], mpq] | None = None
     _compute_ball: Callable[[], Any] | None = None
     _note: str = ""  # Stands in for the summary of a text with no listed word.
-    _quasi: bool = False  # Whether it is the style model's, which is no probability.
 
     @property
     def log10(self) -> float:
@@ -65,11 +63,17 @@ class Evidence(Result):
 
     @cached_property
     def _exact(self) -> mpq:
+        if self._compute_exact is None:
+            raise ValueError(
+                "The default model gives a quasi-evidence: a calibrated density, which has no "
+                "exact value and compares only with others of its call. For an exact evidence "
+                "pass model='independent'."
+            )
         return self._compute_exact()
 
     def summary(self) -> str:
         """State the evidence in both bases."""
-        name = "Quasi-evidence, not to be compared across models" if self._quasi else "Evidence"
+        name = "Evidence" if self._compute_exact else "Quasi-evidence, not for comparing models"
         return self._note or f"{name}: log10 = {self.log10:,.4f} (natural log {self.log:,.4f})"
 
     def to_frame(self) -> pd.DataFrame:

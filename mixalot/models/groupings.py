@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 lazy from matplotlib.axes import Axes
 
-from mixalot.common.arguments import Alpha, Number, one_of, positive, whole_number
-from mixalot.common.counts import Counts, Labels, Table, as_table, quoted
+from mixalot.common.arguments import Alpha, Number, one_of, positive, used_prior, whole_number
+from mixalot.common.counts import Counts, Table, as_table, quoted
 from mixalot.common.paragraphs import (
     chance,
     dirichlet_stated,
@@ -17,7 +17,6 @@ from mixalot.common.paragraphs import (
     paragraph,
     weighed,
 )
-from mixalot.common.priors import used_prior
 from mixalot.common.repeats import contained
 from mixalot.common.results import LN10, Result, Series, counted
 from mixalot.core.arrays import Floats, Ints, log_domain
@@ -32,7 +31,6 @@ from mixalot.core.sums.partitions import PartitionSum
 from mixalot.core.urn.groups import IndependentGroups, exact_grouping_evidence, partitions
 from mixalot.models.evidences import Evidence
 from mixalot.models.populations import Meeting, PopulationLike
-from mixalot.models.segment_results import not_exact
 from mixalot.models.segmentation import is_independent
 from mixalot.plots.groups import pair_matrix
 
@@ -86,7 +84,7 @@ class Grouping(Result):
         """The evidence, summed over the number of groups."""
         log = float(log_sum_exp(self._log_joint))
         if self._groups is None:
-            return Evidence(log, not_exact, _quasi=True)
+            return Evidence(log)
         found = self._partitions.labels if isinstance(self._partitions, PartitionSearch) else None
         exact = partial(exact_grouping_evidence, self._groups, self._prior, found)
         return Evidence(log, exact)
@@ -94,7 +92,7 @@ class Grouping(Result):
     @property
     def together(self) -> pd.DataFrame:
         """The probability that each pair of texts is in one group."""
-        return pd.DataFrame(self._together, self._texts, self._texts, copy=True)
+        return pd.DataFrame(self._together, self._table.rows, self._table.rows, copy=True)
 
     def best(self, n_groups: int | None = None) -> pd.DataFrame:
         """Find the most probable partition into `n_groups`, by default the most probable number.
@@ -108,10 +106,10 @@ class Grouping(Result):
             n_groups = int(self._log_joint.argmax()) + 1
         elif whole_number(n_groups, "n_groups") > self._prior.n:
             raise ValueError(f"n_groups={n_groups} is more than the {self._prior.n} texts.")
-        kept, labels = self._items >= 0, np.zeros(len(self._texts), dtype=np.int64)
+        kept, labels = self._items >= 0, np.zeros(len(self._table.rows), dtype=np.int64)
         labels[kept] = pd.factorize(self._partitions.best(n_groups)[self._items[kept]])[0] + 1
         column = labels if kept.all() else np.where(kept, labels, np.nan)
-        return pd.DataFrame({"group": column}, index=self._texts)
+        return pd.DataFrame({"group": column}, index=self._table.rows)
 
     def summary(self) -> str:
         """State how the partitions were weighed, the likeliest numbers of groups, and the best."""
@@ -133,7 +131,7 @@ class Grouping(Result):
             f"Best partition into {counted(found, 'group')} (shared profiles, not authors):",
         ]
         shown = range(1, min(found, _SHOWN_GROUPS) + 1)
-        lines += [f"  {g}: {quoted(self._texts[labels == g], most=4)}" for g in shown]
+        lines += [f"  {g}: {quoted(self._table.rows[labels == g], most=4)}" for g in shown]
         if found > _SHOWN_GROUPS:
             lines.append(f"  and {found - _SHOWN_GROUPS:,} more: see .best()")
         return "\n".join(lines)
@@ -143,7 +141,7 @@ class Grouping(Result):
         """Write the finding for a paper, with the data, model and priors that produced it."""
         labels, numbers = self.best()["group"].to_numpy(), self.n_groups
         groups = [
-            in_prose(self._texts[labels == g], 4) for g in range(1, int(numbers.argmax()) + 2)
+            in_prose(self._table.rows[labels == g], 4) for g in range(1, int(numbers.argmax()) + 2)
         ]
         one = float(self._prior.n_groups[0])
         findings = [
@@ -168,15 +166,10 @@ class Grouping(Result):
         """Draw `together`, with the texts ordered by their best group and each group outlined."""
         labels = self.best()["group"].to_numpy()
         order = np.argsort(labels, kind="stable")[: (self._items >= 0).sum()]
-        among = (
-            " (among the partitions found)" if isinstance(self._partitions, PartitionSearch) else ""
-        )
-        title = f"Probability of sharing a profile{among}"
+        title = "Probability of sharing a profile"
+        if isinstance(self._partitions, PartitionSearch):
+            title += " (among the partitions found)"
         return pair_matrix(self.together.iloc[order, order], labels[order], title, ax)
-
-    @property
-    def _texts(self) -> Labels:
-        return self._table.rows
 
     @property
     def _log_joint(self) -> Floats:
@@ -265,10 +258,8 @@ def group(
         np.arange(n) if independent else _sources(rows), return_inverse=True
     )
     n, summed = len(sources), len(sources) <= SUMMED_TEXTS
-    partition_prior, method = (
-        _partition_prior(prior, concentration, n),
-        "sum" if summed else "search",
-    )
+    partition_prior = _partition_prior(prior, concentration, n)
+    method = "sum" if summed else "search"
     if not independent:
         found = kin_partitions(kinship_of(meeting.prior, rows[sources]), partition_prior, summed)
         return Grouping(model, method, k, meeting.note, table, items, None, partition_prior, found)

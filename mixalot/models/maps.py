@@ -8,10 +8,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from mixalot.common.arguments import Alpha, Seed, one_of, whole_number
+from mixalot.common.arguments import Alpha, Seed, one_of, used_prior, whole_number
 from mixalot.common.counts import Counts, Labels, as_table, quoted
 from mixalot.common.loops import mapped
-from mixalot.common.priors import used_prior
 from mixalot.core.arrays import Bools, Floats, Ints, log_domain
 from mixalot.core.limits import check_memory
 from mixalot.core.urn.relabelings import Predictor, null_scores
@@ -107,18 +106,12 @@ def score_maps(
         within = np.unique(layers * len(base) + base, return_inverse=True)[1]
         sizes = np.diff([*range(0, draws, _DRAWS_PER_TASK), draws]).tolist()
         tasks = list(zip(sizes, generator.spawn(len(sizes)), strict=True))
-        shuffle = partial(_null_task, predictor, labels, within)
+        shuffle = partial(null_scores, predictor, labels, within)
         null = np.concatenate([[], *mapped(shuffle, tasks, "relabelings", progress, n_jobs)])
         rows.append(_row(predictor, labels, base, null))
         if exact:
             rows[-1]["exact_ratio"] = predictor.exact_score(labels) / predictor.exact_score(base)
     return pd.DataFrame(rows, index=pd.Index(list(labelings), name="map", tupleize_cols=False))
-
-
-def _null_task(
-    predictor: Predictor, labels: Ints, strata: Ints, task: tuple[int, np.random.Generator]
-) -> Floats:
-    return null_scores(predictor, labels, strata, *task)
 
 
 def _row(predictor: Predictor, labels: Ints, base: Ints, null: Floats) -> dict[str, Any]:

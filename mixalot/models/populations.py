@@ -219,6 +219,16 @@ def shipped(name: str) -> Population:
     return Population.load(SHIPPED / f"{name}.npz")
 
 
+def resolved(population: Population | str) -> Population:
+    """Give the population that a call was passed, whether itself or by name."""
+    if not isinstance(population, Population | str):
+        raise TypeError(
+            "population must be a Population, the name of a shipped one, or None, not a "
+            f"{type(population).__name__}. Make one from counts with Population.fit."
+        )
+    return shipped(population) if isinstance(population, str) else population
+
+
 @dataclass(frozen=True, eq=False)
 class Meeting:
     """The words on which a call's counts meet its population, and the style of those words."""
@@ -239,17 +249,11 @@ class Meeting:
 
         The population's rates play no part for a text that is compared with itself `alone`.
         """
-        totals = np.asarray(table.matrix.sum(axis=0)) if totals is None else totals
+        totals = table.totals if totals is None else totals
         if population is None:
             columns = np.flatnonzero(totals)
             return cls(columns, None, f"the generic population, on {counted(len(columns), 'word')}")
-        if isinstance(population, str):
-            population = shipped(population)
-        if not isinstance(population, Population):
-            raise TypeError(
-                f"population must be a Population, the name of a shipped one, or None, not a "
-                f"{type(population).__name__}. Make one from counts with Population.fit."
-            )
+        population = resolved(population)
         known = pd.Index(population.words, tupleize_cols=False)
         if table.words is None and len(known) == len(totals):
             positions = np.arange(len(known))

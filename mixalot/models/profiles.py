@@ -54,7 +54,7 @@ class Profile(Result):
         [0.75, 0.25]
         """
         table = _references(references)
-        return cls("fixed", pooled_urn(table.matrix.sum(axis=0), pseudocount), table.words)
+        return cls("fixed", pooled_urn(table.totals, pseudocount), table.words)
 
     @classmethod
     def hierarchical(
@@ -75,7 +75,7 @@ class Profile(Result):
             draws give 1e15, which is the fixed profile in effect.
         """
         table = _references(references)
-        pooled = pooled_urn(table.matrix.sum(axis=0), pseudocount)
+        pooled = pooled_urn(table.totals, pseudocount)
         if concentration is None:
             return cls("hierarchical", fitted_urn(pooled, table.values), table.words)
         urn = _scattered(pooled, positive(concentration, "concentration"))
@@ -182,7 +182,7 @@ def matched(texts: Table, profiles: Mapping[Any, Profile]) -> tuple[Table, dict[
         if texts.words is None and profile._words is not None:
             texts = texts.aligned(profile._words, len(profile._words), f"the profile of {hand!r}")
     urns = {hand: urn_for(texts, profile, hand) for hand, profile in profiles.items()}
-    check_explained(list(urns.values()), texts.matrix.sum(axis=0), texts)
+    check_explained(list(urns.values()), texts.totals, texts)
     return texts, urns
 
 
@@ -194,12 +194,6 @@ def urn_for(texts: Table, profile: Profile, hand: Hashable) -> Urn:
     name = f"the profile of {hand!r}"
     order = word_order(profile._words, len(source.balls), name, texts.words, k, texts.name)
     return source if order is None else source.take(order)
-
-
-def alpha_by_word(alpha: Alpha, texts: Table) -> pd.Series:
-    """Read an `alpha` for each word of `texts`, so that it can be cut down as they are."""
-    urn = dirichlet_prior(alpha, texts.words, texts.matrix.shape[1], texts.name)
-    return pd.Series([mpq(balls, urn.step) for balls in urn.balls], texts.columns, object)
 
 
 def check_explained(urns: Sequence[Urn], counts: Ints, texts: Table) -> None:

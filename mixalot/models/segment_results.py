@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Any, NoReturn
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,7 +10,7 @@ from gmpy2 import mpq
 lazy from matplotlib.axes import Axes
 
 from mixalot.common.arguments import Seed, whole_number
-from mixalot.common.counts import Labels, Table, quoted
+from mixalot.common.counts import Labels, Table, quoted, row_labelled
 from mixalot.common.paragraphs import (
     chance,
     dirichlet_stated,
@@ -21,12 +21,12 @@ from mixalot.common.paragraphs import (
 )
 from mixalot.common.places import located, with_places
 from mixalot.common.results import LN10, Result, Series, counted
-from mixalot.core.arrays import Floats, log_domain
+from mixalot.core.arrays import Floats, log_domain, running_totals
 from mixalot.core.limits import check_memory
 from mixalot.core.numerics.integers import log_ratio
 from mixalot.core.numerics.special import log_sum_exp, normalised
 from mixalot.core.sums.changepoints import Changepoints
-from mixalot.core.urn.segments import ExactSegments, UrnScores, running_totals
+from mixalot.core.urn.segments import ExactSegments, UrnScores
 from mixalot.models.evidences import Evidence
 from mixalot.models.influences import Influence
 from mixalot.plots.segments import cut_strip
@@ -154,7 +154,7 @@ class Segmentation(Result):
         """
         start, stop = self._stretch(first, last)
         if after is not None:
-            cut = self._position(after, "after") + 1
+            cut = row_labelled(after, self._table.rows, "after") + 1
         elif stop - start > 1 and self._sums.most > 1:
             chances = self.boundaries(max(2, int(self._weights(None).argmax()) + 1)).to_numpy()
             cut = start + 1 + int(chances[start : stop - 1].argmax())
@@ -269,9 +269,7 @@ class Segmentation(Result):
         return None
 
     def _evidence(self, log: float, weights: tuple[mpq, ...]) -> Evidence:
-        if self._exact is None:
-            return Evidence(log, not_exact, _quasi=True)
-        return Evidence(log, partial(self._exact.mixture, weights))
+        return Evidence(log, self._exact and partial(self._exact.mixture, weights))
 
     def _weights(self, n_segments: int | None) -> Floats:
         """The probability of each number of segments: the posterior, or all on the one given."""
@@ -288,27 +286,11 @@ class Segmentation(Result):
     def _label(self, position: int) -> str:
         return quoted([self._table.rows[position]])
 
-    def _position(self, label: Any, name: str) -> int:
-        found = [i for i, unit in enumerate(self._table.rows) if unit == label]
-        if len(found) != 1:
-            raise ValueError(
-                f"{name}={label!r} labels {counted(len(found), 'unit')}, where one is needed. "
-                f"Pass a whole label of the table's index, such as {self._label(0)}."
-            )
-        return found[0]
-
     def _stretch(self, first: Any, last: Any) -> tuple[int, int]:
         """The positions before unit `first` and after unit `last`; None is the text's own end."""
-        start = 0 if first is None else self._position(first, "first")
-        stop = self._sums.units if last is None else self._position(last, "last") + 1
+        rows = self._table.rows
+        start = 0 if first is None else row_labelled(first, rows, "first")
+        stop = len(rows) if last is None else row_labelled(last, rows, "last") + 1
         if stop <= start:
             raise ValueError(f"first={first!r} comes after last={last!r}. Swap them.")
         return start, stop
-
-
-def not_exact() -> NoReturn:
-    """Refuse to give the style model's evidence as a rational."""
-    raise ValueError(
-        "The default model gives a quasi-evidence: a calibrated density, which has no exact value "
-        "and compares only with others of its call. For an exact evidence pass model='independent'."
-    )

@@ -7,10 +7,9 @@ import numpy as np
 import pandas as pd
 from gmpy2 import mpq
 
-from mixalot.common.arguments import Alpha, Number, one_of, rational, whole_number
+from mixalot.common.arguments import Alpha, Number, one_of, rational, used_prior, whole_number
 from mixalot.common.counts import Counts, as_table, quoted
 from mixalot.common.loops import tracked
-from mixalot.common.priors import used_prior
 from mixalot.common.results import counted
 from mixalot.core.arrays import Bools, log_domain
 from mixalot.core.numerics.special import normalised

@@ -165,8 +165,8 @@ class Scorer:
             numbers[rows] = np.vstack(mapped(self._score, batches, "Texts", progress, n_jobs))
         return pd.DataFrame(numbers, texts.rows, columns).assign(tokens=texts.tokens)
 
-    def _score(self, batch: tuple[Ints, Ints]) -> Floats:
-        (rows, counts), urns, levels = batch, self.urns, self.levels
+    def _score(self, rows: Ints, counts: Ints) -> Floats:
+        urns, levels = self.urns, self.levels
         each = [self._without(row, *self.left_out) for row in rows] if self.left_out else [urns]
         shares: Sequence[Any] = []
         if is_fixed_pair(urns):

@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,8 @@ from mixalot.common.arguments import Seed, probability, whole_number
 from mixalot.common.results import Result
 from mixalot.core.arrays import Floats, log_domain
 from mixalot.core.limits import check_memory
-from mixalot.core.numerics.distributions import Distribution
+from mixalot.core.numerics.distributions import Distribution, Histogram
+from mixalot.plots.attributions import mark_ends
 from mixalot.plots.shares import share_curves
 
 _POINTS_AT_ONCE = 10_000
@@ -155,6 +157,25 @@ class Share(Result):
     def plot(self, ax: Axes | None = None) -> Axes:
         """Draw the density, with the 90% interval shaded."""
         return share_curves({self.hand: self}, f"Share of {self.hand}", ax)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class MeasuredShare(Share):
+    """A hand's share of the tokens under the model of style, from `attribute` or `trace`.
+
+    It has a probability at exactly 0 and at exactly 1, which `cdf` and the intervals include and
+    `pdf` does not.
+    """
+
+    _masses: Floats
+
+    @cached_property
+    def _distribution(self) -> Histogram:
+        return Histogram(self._masses)
+
+    def plot(self, ax: Axes | None = None) -> Axes:
+        """Draw the density, with the 90% interval shaded and the probabilities of 0 and 1."""
+        return mark_ends(super().plot(ax), self._masses[0], self._masses[-1])
 
 
 def tails(confidence: float) -> Floats:

@@ -93,10 +93,8 @@ def blend_power(
     >>> blend_power(hands, share=0.5, tokens=1000, draws=20, rng=0)["power"].item()
     1.0
     """
-    styled, rng = (
-        not one_of(model, "model", ("calibrated", *PROFILE_KINDS)),
-        np.random.default_rng(rng),
-    )
+    styled = not one_of(model, "model", ("calibrated", *PROFILE_KINDS))
+    rng = np.random.default_rng(rng)
     cast = Cast.of(references, None if text is None else as_table(text, "text"), fewest=1)
     _check_hands(cast.hands, model, population)
     drawn_host = isinstance(cast.hands[0].given, Profile)
@@ -152,17 +150,14 @@ def blend_power(
 
 
 def _check_hands(hands: list[Hand], model: str, population: PopulationLike) -> None:
+    host = hands[0].given
     if len(hands) > 2:
         raise ValueError(f"references has {len(hands)} hands. Pass two: the host, then the guest.")
     if model in PROFILE_KINDS and (population is not None or len(hands) < 2):
         raise ValueError(
             f"model={model!r} needs two hands, and has no use for a population. Leave model out."
         )
-    if (
-        model not in PROFILE_KINDS
-        and isinstance(hands[0].given, Profile)
-        and not hands[0].given.rates.size
-    ):
+    if model not in PROFILE_KINDS and isinstance(host, Profile) and not host.rates.size:
         raise ValueError("The host's profile has no rates. Pass counts, or model='fixed'.")
 
 
@@ -213,7 +208,7 @@ def _log10_odds(population: PopulationLike, hands: list[tuple[Hand, int]], texts
     scored = np.flatnonzero(counts.any(axis=1))
     itself = known.holding(list(counts[scored, None]))
     for rows, candidates in known.batches(counts[scored].sum(axis=1), itself):
-        verdicts = Verdicts.of(candidates, candidates.read(counts[scored[rows]]))
+        verdicts = Verdicts(candidates, candidates.read(counts[scored[rows]]))
         logs = verdicts.logs(Priors(PRIOR_JOINT, PRIOR_OTHER))
         odds[scored[rows]] = log_sum_exp(logs[:, 1:]) - logs[:, 0]
     return np.asarray(odds / LN10)

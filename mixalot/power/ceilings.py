@@ -12,7 +12,7 @@ from mixalot.common.arguments import one_of
 from mixalot.common.counts import quoted
 from mixalot.common.results import Result, counted
 from mixalot.common.works import Works
-from mixalot.models.blending import share_prior
+from mixalot.core.urn.source import Urn
 from mixalot.models.share_tables import PROFILE_KINDS, FittedHand, Scorer, check_spare_work
 from mixalot.plots.bars import bars
 from mixalot.power.hands import Cast, Hands
@@ -103,6 +103,6 @@ def ceiling(
         )
     check_spare_work(host.given.table, model)
     own, urns = FittedHand(host.given.table, model), tuple(hand.urn(model) for hand in hands)
-    scorer = Scorer(urns, share_prior(1, range(len(urns))), left_out=(0, own))
+    scorer = Scorer(urns, Urn((1,) * len(urns), 1), left_out=(0, own))
     works = scorer.table(own.works, np.arange(len(host.given)), progress, n_jobs)
     return Ceiling(host.name, model, works[["log10_gain", "tokens"]])

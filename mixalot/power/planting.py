@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mixalot.core.arrays import Floats, Ints, log_domain
+from mixalot.core.arrays import Floats, Ints, log_domain, running_totals
 from mixalot.core.style.draws import moved, new_work
 from mixalot.core.style.terms import Style
 from mixalot.core.urn.source import Urn
@@ -73,7 +73,7 @@ def passage(
         rates = rng.dirichlet(source.parameters) if source.step else source.parameters
         return rng.multinomial(lengths, rates)
     row_ends = source.sum(axis=1).cumsum()
-    edges = rng.integers(row_ends[-1] - lengths.sum() + 1) + np.r_[0, lengths.cumsum()]
+    edges = rng.integers(row_ends[-1] - lengths.sum() + 1) + running_totals(lengths)
     if whole_rows:
         ends = np.r_[0, row_ends].clip(edges[0], edges[-1])
         edges = ends[np.searchsorted((ends[:-1] + ends[1:]) / 2, edges)]

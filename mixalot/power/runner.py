@@ -89,6 +89,5 @@ def run(
     return pd.DataFrame(columns, index if len(grid) > 1 else values[0])
 
 
-def _tested(test: Callable[[Any, list[Ints]], Bools], task: tuple[Any, Any]) -> Bools:
-    key, trials = task
+def _tested(test: Callable[[Any, list[Ints]], Bools], key: Any, trials: Any) -> Bools:
     return test(key, [plant(np.random.default_rng(seed)) for plant, seed in trials])

@@ -8,13 +8,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mixalot.common.arguments import Alpha, Seed, is_number, probability, rational, whole_number
-from mixalot.common.counts import Counts, Labels, as_table, quoted
+from mixalot.common.arguments import (
+    Alpha,
+    Seed,
+    alpha_by_word,
+    is_number,
+    probability,
+    rational,
+    whole_number,
+)
+from mixalot.common.counts import Counts, Labels, as_table, quoted, row_labelled
 from mixalot.common.works import Works
 from mixalot.core.arrays import Bools, Ints
 from mixalot.core.urn.source import Urn
-from mixalot.models.populations import Population, PopulationLike, shipped
-from mixalot.models.profiles import alpha_by_word
+from mixalot.models.populations import PopulationLike, resolved
 from mixalot.models.segmentation import is_independent, segment
 from mixalot.power.hands import Cast, Hand, Hands, stranger
 from mixalot.power.planting import Drawn, Scattered, Source, holding, splice, stretched, take_turns
@@ -82,12 +89,11 @@ def segment_power(
     independent = is_independent(model, alpha, None if references is None else population)
     table = as_table(units, "units")
     text = table if np.ndim(units) == 2 else None  # type: ignore[arg-type]
-    population = shipped(population) if isinstance(population, str) else population
     if references is not None or text:
         fewest = 2 if independent and references is not None else 0
         cast = Cast.of({} if references is None else references, text, fewest)
-    elif isinstance(population, Population):
-        words = pd.Index(population.words, tupleize_cols=False)
+    elif population is not None:
+        words = pd.Index(resolved(population).words, tupleize_cols=False)
         cast = Cast([], as_table(pd.Series(0, words), "the population"), None)
     else:
         raise ValueError("Lengths alone name no words. Pass counts, references or a Population.")
@@ -147,13 +153,9 @@ def _cuts(after: Any, sizes: Ints, labels: Labels) -> dict[Any, int]:
     """The number of units before each cut, by the label of the last of them."""
 
     def position(label: Any, name: str) -> int:
-        found = [i for i, unit in enumerate(labels[:-1], start=1) if unit == label]
-        if len(found) != 1:
-            raise ValueError(
-                f"{name}={label!r} must label one unit other than the last, such as "
-                f"{quoted(labels[:1])}."
-            )
-        return found[0]
+        if (cut := row_labelled(label, labels, name) + 1) == len(labels):
+            raise ValueError(f"{name}={label!r} is the last unit. Pass one that a cut can follow.")
+        return cut
 
     if after is None:
         cuts = [1 + int(np.abs(sizes.cumsum()[:-1] - sizes.sum() / 2).argmin())]

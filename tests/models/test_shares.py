@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from mixalot.authorship.measured_shares import MeasuredShare
+from mixalot.models.shares import MeasuredShare
 
 pytestmark = pytest.mark.usefixtures("strict_floats")
 

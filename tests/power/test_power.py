@@ -264,7 +264,7 @@ def test_power_curves_draw_a_line_for_each_other_setting(x):
         (lambda: mx.blend_power(PROFILES), ValueError, "Pass tokens="),
         (lambda: mx.ceiling(PROFILES), TypeError, "no works to score"),
         (lambda: mx.segment_power([100], HANDS), ValueError, "two or more units"),
-        (lambda: mx.segment_power([9, 9], HANDS, after=2), ValueError, "other than the last"),
+        (lambda: mx.segment_power([9, 9], HANDS, after=2), ValueError, "is the last unit"),
         (lambda: mx.segment_power([9, 9], HANDS), ValueError, "too long to plant units of 9"),
         (lambda: mx.segment_power([500, 500], HANDS), ValueError, "long enough"),
         (lambda: mx.segment_power(HANDS["A"].add_prefix("x"), HANDS), ValueError, "do not match"),

@@ -7,7 +7,7 @@ so each one is computed to full relative precision. That rules out the FFT.
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from mixalot.core.arrays import Floats, Ints, log_domain
+from mixalot.core.arrays import Floats, Ints, log_domain, powers_within
 from mixalot.core.numerics.integers import smallest_first
 from mixalot.core.numerics.special import log_sum_exp
 
@@ -16,11 +16,6 @@ from mixalot.core.numerics.special import log_sum_exp
 _DEPTH = 300.0
 _MARGIN = 50.0
 _BLOCK = 64
-
-
-def powers_within(lengths: Ints) -> Ints:
-    """The power of each coefficient, for polynomials of these `lengths` laid end to end."""
-    return np.asarray(np.arange(lengths.sum()) - np.repeat(lengths.cumsum() - lengths, lengths))
 
 
 @log_domain

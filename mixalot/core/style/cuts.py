@@ -14,7 +14,7 @@ from typing import Self
 
 import numpy as np
 
-from mixalot.core.arrays import Bools, Floats, Ints, log_domain
+from mixalot.core.arrays import Bools, Floats, Ints, log_domain, running_totals
 from mixalot.core.numerics.special import log_sum_exp
 from mixalot.core.style.constants import Calibration
 from mixalot.core.style.sequences import ALIKE, Sequence
@@ -55,7 +55,7 @@ class CutScores:
     def gains(self, start: int, cut: int, stop: int) -> tuple[float, Floats]:
         """The log factor for a `cut` at the usual amounts, with all words and without each."""
         found, style = self.sequence, self.sequence.style
-        a, b, c = np.r_[0, self.counted.cumsum()][[start, cut, stop]]
+        a, b, c = running_totals(self.counted)[[start, cut, stop]]
         if not a < b < c:
             return 0.0, np.zeros(len(found.unit))
         sides = slice(a, b), slice(b, c)
@@ -92,8 +92,7 @@ class CutScores:
         found, order = self.sequence, slice(None, None, -1 if self.backwards else 1)
         y = (found.y - np.average(found.y, 0, found.weights)) * np.sqrt(self._axes[0])
         rows = np.column_stack([y * found.weights[:, None], found.weights])[order]
-        running = np.vstack([0 * rows[0], rows.cumsum(axis=0)])
-        running = running[np.r_[0, self.counted[order].cumsum()]]
+        running = running_totals(rows)[running_totals(self.counted[order])]
         return running[:, :-1], running[:, -1]
 
 
@@ -105,7 +104,7 @@ def placing_power(found: Sequence, known: Calibration) -> float:
 def proposals(scores: CutScores, sums: Changepoints) -> list[tuple[Ints, Floats]]:
     """For each number of segments, some claims and their log weights as hands and as steps."""
     rng, n, shortest = np.random.default_rng(0), len(scores.sequence.y), sums.min_length
-    ranks = np.r_[0, scores.counted.cumsum()]
+    ranks = running_totals(scores.counted)
     numbers = np.arange(1, sums.most + 1)
     drawn = sums.draw(np.repeat(numbers, _DRAWS), rng).reshape(len(numbers), _DRAWS, -1)
     found = []

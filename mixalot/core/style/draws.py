@@ -6,7 +6,7 @@ what the model's scale says of a small move. The factor is lognormal, so no rate
 
 import numpy as np
 
-from mixalot.core.arrays import Floats, Ints, log_domain
+from mixalot.core.arrays import Floats, Ints, log_domain, running_totals
 from mixalot.core.style.constants import LAWS
 from mixalot.core.style.terms import Style
 
@@ -47,7 +47,7 @@ def _drift(style: Style, sizes: Ints, rng: np.random.Generator) -> Floats:
     noise = style.whitened(rng.standard_normal((2 * cells, len(style.rates))), 0.5)
     logs = np.fft.irfft(np.fft.rfft(noise, axis=0) * np.sqrt(spectra), axis=0)[:cells]
     factors = np.exp(logs - covariances[0] / 2)
-    edges = np.r_[0, sizes.cumsum()] * (cells / total)
+    edges = running_totals(sizes) * (cells / total)
     cell = edges.astype(np.int64).clip(max=cells - 1)
     running = factors.cumsum(axis=0)[cell] - (cell + 1 - edges)[:, None] * factors[cell]
     # A unit of no tokens has no mean, and any rates will do for it.

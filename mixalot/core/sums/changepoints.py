@@ -12,7 +12,7 @@ from typing import Protocol
 
 import numpy as np
 
-from mixalot.core.arrays import Bools, Floats, Ints, Track, log_domain
+from mixalot.core.arrays import Bools, Floats, Ints, Track, log_domain, running_totals
 from mixalot.core.limits import check_limit
 from mixalot.core.numerics.special import log_sum_exp, normalised
 
@@ -190,7 +190,7 @@ class Changepoints:
     @cached_property
     def _ranks(self) -> Ints:
         """The number of counted units before each position."""
-        return np.concatenate([[0], self.counted.cumsum()])
+        return np.asarray(running_totals(self.counted))
 
     @cached_property
     def _half_weights(self) -> Floats:

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import gammaln, xlogy
 
-from mixalot.core.arrays import Floats, Ints, Track, log_domain
+from mixalot.core.arrays import Floats, Ints, Track, log_domain, powers_within
 from mixalot.core.limits import check_limit, check_memory
-from mixalot.core.numerics.convolution import log_product, powers_within
+from mixalot.core.numerics.convolution import log_product
 from mixalot.core.numerics.distributions import BetaMixture
 from mixalot.core.numerics.special import log_rising, log_sum_exp
 from mixalot.core.urn.source import Urn

@@ -11,8 +11,7 @@ from numpy.typing import NDArray
 from mixalot.core.arrays import Bools, Floats, Ints
 from mixalot.core.limits import MAX_EXACT_SUM_BITS, check_exact_size
 from mixalot.core.numerics.integers import product
-from mixalot.core.numerics.rising_tables import rising_table
-from mixalot.core.numerics.special import log_rising
+from mixalot.core.numerics.special import log_rising, rising_table
 from mixalot.core.sums.partition_priors import PartitionPrior
 from mixalot.core.sums.partition_search import PartitionSearch, search
 from mixalot.core.sums.partitions import PartitionSum, exact_totals, subset_scores, subset_sums
@@ -60,10 +59,9 @@ def partitions(
 ) -> PartitionSum | PartitionSearch:
     """Weigh all the partitions of the texts if `summed`, and otherwise search among them."""
     score = partial(_log_weights, groups, prior)
-    log_prior = prior.log_partition
     if summed:
-        return PartitionSum(subset_scores(groups.rows, score), log_prior)
-    return search(groups.rows, score, log_prior)
+        return PartitionSum(subset_scores(groups.rows, score), prior.log_partition)
+    return search(groups.rows, score, prior.log_partition)
 
 
 def exact_grouping_evidence(

@@ -8,8 +8,7 @@ from gmpy2 import mpq
 from mixalot.core.arrays import Floats, Ints
 from mixalot.core.limits import MAX_EXACT_BITS, check_limit
 from mixalot.core.numerics.integers import product, rising
-from mixalot.core.numerics.rising_tables import rising_table
-from mixalot.core.numerics.special import log_rising
+from mixalot.core.numerics.special import log_rising, rising_table
 from mixalot.core.urn.source import Urn
 
 # A table of log-gammas pays while it is short, and its differences are then good to 1e-8.

@@ -10,10 +10,9 @@ from gmpy2 import mpq
 from numpy.lib.stride_tricks import sliding_window_view
 lazy from scipy.sparse import csc_array
 
-from mixalot.core.arrays import Floats, Ints, Matrix, log_domain
+from mixalot.core.arrays import Floats, Ints, Matrix, log_domain, running_totals
 from mixalot.core.limits import MAX_EXACT_SUM_BITS, check_exact_size, check_limit, check_memory
-from mixalot.core.numerics.rising_tables import log_rising_over_power, rising_table
-from mixalot.core.numerics.special import log_rising
+from mixalot.core.numerics.special import log_rising, log_rising_over_power, rising_table
 from mixalot.core.sums.changepoints import BAND_ROWS, Band, placements
 from mixalot.core.urn.source import Urn, exact_predictive, log_evidence, log_evidence_without_each
 
@@ -37,13 +36,6 @@ def dense(matrix: Matrix) -> Ints:
         return matrix
     check_memory(2 * matrix.shape[0] * matrix.shape[1], "the unpacked units", "Keep fewer words.")
     return matrix.toarray()
-
-
-def running_totals(values: Ints) -> Ints:
-    """Sum along the last axis up to each position, from 0 to its length."""
-    totals = np.zeros((*values.shape[:-1], values.shape[-1] + 1), dtype=np.int64)
-    np.cumsum(values, axis=-1, out=totals[..., 1:])
-    return totals
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,7 +109,7 @@ class UrnScores:
     def _careful_bands(self, spans: Iterable[tuple[int, int]]) -> Iterator[Band]:
         units, k = self.counts.shape
         _check_lookups(units, _CAREFUL_COST * k)
-        totals = running_totals(dense(self.counts).T).T
+        totals = running_totals(dense(self.counts))
         for a, b in spans:
             band = np.zeros((b - a, b))
             for j in range(a + 1, b + 1):
@@ -231,7 +223,7 @@ class ExactSegments:
         check_exact_size(bits * units * self.most, MAX_HELD_CUT_BITS)
         check_exact_size(units * units / 2 * self.most * (bits + 5_000), MAX_EXACT_SUM_BITS)
         rows = dense(counts)
-        totals = running_totals(rows.T).T
+        totals = running_totals(rows)
         forward = [[mpq(j == g == 0) for j in range(units + 1)] for g in range(self.most + 1)]
         segments: list[mpq] = []  # By their start, those that end at j.
         for j in range(1, units + 1):

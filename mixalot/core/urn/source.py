@@ -1,14 +1,15 @@
 """One source of tokens, as a Pólya urn, and the evidence for counts drawn from it."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
-from flint import arb
+from flint import arb, ctx
 from gmpy2 import mpq
+lazy import mpmath
 
 from mixalot.core.arrays import Floats, Ints, log_domain
 from mixalot.core.limits import MAX_EXACT_BITS, check_exact_size, check_limit
@@ -143,3 +144,15 @@ def ball_evidence(urn: Urn, counts: Ints) -> arb:
 
     weights = (weight(b, n) for b, n in zip(urn.balls, counts.tolist(), strict=True) if n)
     return math.prod(weights, start=1 / weight(urn.total, int(counts.sum())))
+
+
+def certified(compute: Callable[[], arb], digits: int) -> Any:
+    """Run `compute` at rising precision until `digits` digits are sure, and give an ``mpf``."""
+    bits = mpmath.libmp.dps_to_prec(digits)
+    precision = bits + 64
+    while True:
+        with ctx.workprec(precision):
+            ball = compute()
+        if ball.rel_accuracy_bits() > bits:
+            return mpmath.mpf(tuple(map(int, ball.mid().man_exp())), dps=digits)
+        precision *= 2

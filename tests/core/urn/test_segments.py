@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
-from mixalot.core.numerics.rising_tables import log_rising_over_power
+from mixalot.core.numerics.special import log_rising_over_power
 from mixalot.core.urn import segments as urn_segments
 from mixalot.core.urn.segments import UrnScores
 from mixalot.core.urn.source import Urn, log_evidence
