@@ -77,4 +77,9 @@ def play_years() -> Series[int]:
     >>> int(play_years()["Marlowe", "Edward II"])
     1592
     """
-    return pd.read_csv(TABLES / "plays.csv", index_col=["author", "work"])["year"]
+    return catalogue()["year"]
+
+
+def catalogue() -> pd.DataFrame:
+    """The year of each play, and its files in each edition."""
+    return pd.read_csv(TABLES / "plays.csv", index_col=["author", "work"])

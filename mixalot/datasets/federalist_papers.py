@@ -5,8 +5,6 @@ import pandas as pd
 from mixalot.common.arguments import one_of
 from mixalot.datasets.storage import load_table
 
-WORD_LISTS = ("mosteller-wallace", "stop-words", "most-frequent")
-
 
 def federalist(word_list: str = "mosteller-wallace") -> pd.DataFrame:
     """Load the word counts of the 85 Federalist papers.
@@ -29,5 +27,5 @@ def federalist(word_list: str = "mosteller-wallace") -> pd.DataFrame:
     >>> int(papers.loc["disputed", 55].sum())
     1030
     """
-    one_of(word_list, "word_list", WORD_LISTS)
+    one_of(word_list, "word_list", ("mosteller-wallace", "stop-words", "most-frequent"))
     return load_table(f"federalist-{word_list}")

@@ -8,8 +8,6 @@ from mixalot.common.arguments import one_of
 from mixalot.common.results import Series
 from mixalot.datasets.storage import load_table
 
-NAMES = ("gilded-age", "whole-family", "royal-book-of-oz", "gallic-war")
-
 
 class Collaboration(NamedTuple):
     """The counts of a work's `units`, the `accepted` hand of each, and the hands' `references`."""
@@ -34,7 +32,7 @@ def collaboration(name: str) -> Collaboration:
     >>> collaboration("gilded-age").accepted.loc[[11, 12, 35]].tolist()
     ['Twain', 'Warner', 'both']
     """
-    one_of(name, "name", NAMES)
+    one_of(name, "name", ("gilded-age", "whole-family", "royal-book-of-oz", "gallic-war"))
     parts, solo = (load_table(f"collaboration-{name}{suffix}") for suffix in ("", "-solo"))
     accepted = parts.index.to_frame(index=False).set_index("unit")["hand"]
     references = {hand: pd.DataFrame(solo.loc[hand]) for hand in solo.index.unique("author")}

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mixalot.common.counts import Labels
+from mixalot.common.counts import Labels, as_table
 from mixalot.core.arrays import Ints
 
 TABLES = Path(__file__).parent / "tables"
@@ -31,9 +31,24 @@ def load_table(
     return pd.DataFrame(values, rows[keep].copy(deep=True), words.copy(deep=True), copy=False)
 
 
+def save_table(counts: pd.DataFrame, name: str, folder: Path = TABLES) -> Path:
+    """Write `counts`, whose labels are strings or integers. Equal tables give equal bytes."""
+    cells = as_table(counts, name).values.ravel()
+    filled = np.flatnonzero(cells)
+    labels = json.dumps([_described(counts.index), _described(counts.columns)]).encode()
+    path = folder / f"{name}.npz"
+    np.savez_compressed(
+        path,
+        labels=np.frombuffer(labels, dtype=np.uint8),
+        gaps=_narrow(np.diff(filled, prepend=0)),
+        counts=_narrow(cells[filled]),
+    )
+    return path
+
+
 def selectable(counts: pd.DataFrame) -> pd.DataFrame:
     """The same table, with an index that takes ``.loc`` as that of a loaded table does."""
-    return counts.set_axis(_restore(described(counts.index)))
+    return counts.set_axis(_restore(_described(counts.index)))
 
 
 @cache
@@ -45,7 +60,7 @@ def _read(path: Path) -> tuple[Labels, Labels, Ints, Ints, Ints]:
         return rows, words, row, column, arrays["counts"]
 
 
-def described(index: Labels) -> list[tuple[Any, list[Any], list[int]]]:
+def _described(index: Labels) -> list[tuple[Any, list[Any], list[int]]]:
     """The name, distinct labels and codes of each level.
 
     Pandas warns at ``.loc`` unless the codes ascend. Where rows are not in alphabetical order, as
@@ -64,3 +79,7 @@ def _restore(description: list[Any]) -> Labels:
     names, levels, codes = zip(*description, strict=True)
     index = pd.MultiIndex(levels, codes, names=names)
     return index if index.nlevels > 1 else index.get_level_values(0)
+
+
+def _narrow(values: Ints) -> Ints:
+    return values.astype(np.min_scalar_type(values.max(initial=0)))

@@ -4,8 +4,7 @@ import pytest
 
 import mixalot as mx
 from mixalot.datasets.builders.early_english import WORDS, respelt
-from mixalot.datasets.builders.plays import catalogue
-from mixalot.datasets.dramas import EDITIONS
+from mixalot.datasets.dramas import EDITIONS, catalogue
 
 CANON = ["Shakespeare", "disputed"]
 

@@ -2,8 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from mixalot.datasets.builders.saving import save_table
-from mixalot.datasets.storage import load_table
+from mixalot.datasets.storage import load_table, save_table
 
 
 @pytest.fixture

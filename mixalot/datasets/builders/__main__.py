@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from mixalot.datasets.builders import builder_names, run_builder
-from mixalot.datasets.builders.saving import save_table
+from mixalot.datasets.storage import save_table
 
 
 def main() -> None:

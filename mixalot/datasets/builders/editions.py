@@ -4,12 +4,13 @@ import hashlib
 import io
 import tarfile
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
+from typing import Any, NamedTuple
+
+import pandas as pd
 
 
-@dataclass(frozen=True)
-class Edition:
+class Edition(NamedTuple):
     """A file in the folder of public editions, pinned to the bytes that the tables came from."""
 
     path: str
@@ -25,6 +26,10 @@ class Edition:
                 "shipped tables were counted from: replace it, or pin the new one in its builder."
             )
         return content
+
+    def table(self, corpora: Path, **options: Any) -> pd.DataFrame:
+        """The rows of a file of tab-separated values, read with pandas' `options`."""
+        return pd.DataFrame(pd.read_table(io.BytesIO(self.read(corpora)), **options))
 
     def members(self, corpora: Path, pattern: str = "*") -> Iterator[tuple[str, bytes]]:
         """The name and bytes of each file in a tar archive that matches the glob `pattern`."""

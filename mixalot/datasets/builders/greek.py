@@ -13,10 +13,12 @@ import pandas as pd
 
 from mixalot.datasets.bibles import NEW_TESTAMENT
 from mixalot.datasets.builders.editions import Edition
-from mixalot.datasets.builders.morphgnt import CLOSED_CLASSES, read_morphgnt
-from mixalot.datasets.builders.osis import FROM_OSIS
-from mixalot.datasets.builders.verses import witness_tables
+from mixalot.datasets.builders.verses import FROM_OSIS, VERSE, witness_tables
 
+MORPHGNT = Edition(
+    "greek-nt/morphgnt-sblgnt.tar.xz",
+    "e27b3a3b3615a34749e0d887243c6c3fe6a0a5331837949be05a9176326f1e38",
+)
 SINAITICUS = Edition(
     "sinaiticus/cntr-01.tar.xz", "7cf4adf455059b1fb9edc04e0c1e84f76d0f555558e0e92c5f841bad7b1364fa"
 )
@@ -24,6 +26,8 @@ SEPTUAGINT = Edition(
     "septuagint/lxx-lemmas.tsv.xz",
     "2fed0fd5abcc0916031cdf1acc845ea49035adb19772436f600405be34228e09",
 )
+# Conjunction, preposition, particle, article, and the four kinds of pronoun.
+CLOSED_CLASSES = ("C-", "P-", "X-", "RA", "RD", "RI", "RP", "RR")
 # Of parallel versions, those of Codex Vaticanus and the Old Greek Daniel. 2 Esdras is split below.
 SEPTUAGINT_BOOKS = FROM_OSIS | {
     "JoshB": "Joshua",
@@ -55,6 +59,26 @@ def build(corpora: Path) -> dict[str, pd.DataFrame]:
     )
 
 
+def read_morphgnt(corpora: Path) -> pd.DataFrame:
+    """A row for each word of the SBL text, in order, as parsed and lemmatised by MorphGNT.
+
+    The columns are ``book``, ``chapter``, ``verse``, ``pos`` (the part of speech), ``parsing``,
+    ``word`` (as printed, without punctuation), ``normalised`` and ``lemma``.
+    """
+    files = sorted(MORPHGNT.members(corpora, "*-morphgnt.txt"))
+    words = pd.read_csv(
+        io.BytesIO(b"".join(content for _, content in files)),
+        sep=" ",
+        names=["reference", "pos", "parsing", "punctuated", "word", "normalised", "lemma"],
+    )
+    reference = words.pop("reference")  # BBCCVV
+    return words.drop(columns="punctuated").assign(
+        book=(reference // 10_000).map(dict(enumerate(NEW_TESTAMENT, start=1))),
+        chapter=reference // 100 % 100,
+        verse=reference % 100,
+    )
+
+
 def scribes_words(verse: str) -> list[str]:
     """The words of a transcribed verse as its scribe left them, with και and μου written out.
 
@@ -75,7 +99,7 @@ def _sinaiticus(corpora: Path, sbl: pd.DataFrame) -> pd.DataFrame:
         for line in content.decode().splitlines()
         for word in scribes_words(line[8:])
     ]
-    words = pd.DataFrame(rows, columns=["book", "chapter", "verse", "word"])
+    words = pd.DataFrame(rows, columns=[*VERSE, "word"])
     letters = sbl["word"].str.normalize("NFD").str.lower().str.replace("ς", "σ")
     spelling = letters.str.replace("[^α-ω]", "", regex=True)
     by_spelling = words["word"].map(_usual_category(sbl, spelling))
@@ -89,7 +113,7 @@ def _sound(spellings: pd.Series) -> pd.Series:
 
 
 def _septuagint(corpora: Path, sbl: pd.DataFrame) -> pd.DataFrame:
-    rows = pd.read_csv(io.BytesIO(SEPTUAGINT.read(corpora)), sep="\t", compression="xz")
+    rows = SEPTUAGINT.table(corpora, compression="xz")
     rows = rows[rows["file"].isin(SEPTUAGINT_BOOKS)]
     # An addition such as 4:17a joins verse 17.
     words = rows["ref"].str.extract(r"\.(?P<chapter>\d+)\.(?P<verse>\d+)").astype(int)

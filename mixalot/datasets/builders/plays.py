@@ -22,7 +22,7 @@ import pandas as pd
 
 from mixalot.datasets.builders.early_english import WORDS, respelt
 from mixalot.datasets.builders.editions import Edition
-from mixalot.datasets.storage import TABLES
+from mixalot.datasets.dramas import catalogue
 from mixalot.text.count.counting import count
 from mixalot.text.read.tei import scripts
 
@@ -32,11 +32,6 @@ _SHA256 = {
     "earlyprint": "b9a6bc34a59c523ee800b8fe35ab2a53dbced9498c039ae6696172903b3313c0",
     "vep": "1ff93dd83fad17d4c767456be8609b897fa5a5bb1a295873d08df559e4de1b2e",
 }
-
-
-def catalogue() -> pd.DataFrame:
-    """The year of each play, and its files in each edition."""
-    return pd.read_csv(TABLES / "plays.csv", index_col=["author", "work"])
 
 
 def build(corpora: Path) -> dict[str, pd.DataFrame]:

@@ -5,7 +5,6 @@ in its entirety, or that has no legible letter, is no part of the witness and is
 """
 
 import csv
-import io
 from pathlib import Path
 
 import pandas as pd
@@ -21,9 +20,7 @@ SCROLL = Edition(
 
 def build(corpora: Path) -> dict[str, pd.DataFrame]:
     """Count the scroll by verse and by block."""
-    rows = pd.read_csv(
-        io.BytesIO(SCROLL.read(corpora)), sep="\t", quoting=csv.QUOTE_NONE, compression="xz"
-    )
+    rows = SCROLL.table(corpora, quoting=csv.QUOTE_NONE, compression="xz")
     words = rows[rows["morpho"].notna() & (rows["letters"] > rows["letters_reconstructed"])]
     words = words.assign(book="Isaiah")
     # The transliterated lexeme carries the homograph number, as in <AL_2.

@@ -3,8 +3,15 @@
 import numpy as np
 import pandas as pd
 
-from mixalot.datasets.bibles import BOOKS
+from mixalot.datasets.bibles import BOOKS, HEBREW_BIBLE
 
+# The books of the Hebrew Bible, by the OSIS abbreviations that its editions use.
+_OSIS = (
+    "Gen Exod Lev Num Deut Josh Judg 1Sam 2Sam 1Kgs 2Kgs Isa Jer Ezek Hos Joel Amos Obad Jonah Mic "
+    "Nah Hab Zeph Hag Zech Mal Ps Prov Job Song Ruth Lam Eccl Esth Dan Ezra Neh 1Chr 2Chr"
+)
+FROM_OSIS = dict(zip(_OSIS.split(), HEBREW_BIBLE, strict=True))
+VERSE = ["book", "chapter", "verse"]
 BLOCK_SIZE = 400
 
 
@@ -30,7 +37,7 @@ def witness_tables(witness: str, words: pd.DataFrame) -> dict[str, pd.DataFrame]
     ``chapter``, ``verse`` and ``category``, the last missing where the word is not counted.
     """
     verses = tabulate(words, ["chapter", "verse"])
-    lengths = words.groupby(["book", "chapter", "verse"]).size().reindex(verses.index)
+    lengths = words.groupby(VERSE).size().reindex(verses.index)
     books = lengths.groupby("work", sort=False)
     spans = [span for _, book in books for span in block_spans(book.droplevel("work"))]
     blocks = verses.groupby([verses.index.get_level_values("work"), pd.Index(spans)], sort=False)
