@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 
 from mixalot.common.counts import Labels
-from mixalot.core.arrays import Ints
 
 
 def tidy_labels(cells: Iterable[Any]) -> list[Any]:
@@ -63,7 +62,8 @@ def row_index(levels: Sequence[Any], names: Sequence[Any]) -> Labels:
     for level in levels:
         codes, labels = pd.Index(level).factorize(use_na_sentinel=False)
         for key in (natural_key,) if labels.dtype.kind in "iu" else (str, natural_key):
-            order = _order([key(label) for label in labels])
+            keys: list[Any] = [key(label) for label in labels]
+            order = np.array(sorted(range(len(keys)), key=keys.__getitem__), dtype=np.int64)
             if (np.diff(renumbered := np.argsort(order)[codes])[tied] >= 0).all():
                 codes, labels = renumbered, labels[order]
                 break
@@ -71,7 +71,3 @@ def row_index(levels: Sequence[Any], names: Sequence[Any]) -> Labels:
         all_labels.append(labels)
         all_codes.append(codes)
     return pd.MultiIndex(all_labels, all_codes, names=list(names))
-
-
-def _order(keys: list[Any]) -> Ints:
-    return np.array(sorted(range(len(keys)), key=lambda i: keys[i]), dtype=np.int64)

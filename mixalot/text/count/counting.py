@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from mixalot.common.arguments import one_of, probability, whole_number
 from mixalot.common.cautions import warn
@@ -19,7 +18,7 @@ from mixalot.common.loops import tracked
 from mixalot.common.places import Place, Places
 from mixalot.core.arrays import Bools, Ints
 from mixalot.core.limits import MAX_ARRAY_BYTES, check_memory
-from mixalot.text.count.columns import Listed, MostFrequent
+from mixalot.text.count.columns import Columns
 from mixalot.text.count.features import FEATURES, Coder
 from mixalot.text.count.tallies import PART, Tally
 from mixalot.text.count.units import REMAINDERS, Unit, Units, units_by_heading, units_by_size
@@ -119,26 +118,22 @@ def count(
         raise ValueError("fold=False keeps tokens as spelt: leave out strip_accents and turkish.")
     coder = Coder(feature, tokens, fold, strip_accents, turkish)
     cut = _cutter(coder, size, remainder, heading)
-    columns: Listed | MostFrequent
-    if isinstance(words, Iterable):
-        columns = Listed(coder, ngram, words)
-        other = other or columns.has_other
-    else:
-        columns = MostFrequent(
-            coder, ngram, None if words is None else whole_number(words, "words")
-        )
+    columns = Columns(coder, ngram, words)
+    other = other or columns.has_other
 
     whole, units = _tallied(list(_batches(bodies, coder.spelt)), cut, columns, progress)
     owner = np.repeat(np.arange(len(index)), [len(own) for own in units])
     text_of = owner[whole.rows]
-    column, names = columns.choose(whole, partial(_spread, text_of, len(index), share))
+    column, names = columns.choose(whole, text_of, len(index), share)
     k, listed = len(names), column < len(names)
-    sums = np.zeros(2 * len(index), dtype=np.int64)
-    np.add.at(sums, 2 * text_of + listed, whole.counts)
+    sums = np.bincount(2 * text_of + listed, whole.counts, 2 * len(index)).astype(np.int64)
     rest, found = sums[::2], sums[1::2]
     cut_up = np.array([len(own) > 0 for own in units])
     only_other = other & (found == 0) & (rest > 0) & ~_foreign(found, rest)
-    values = _zeros(len(owner), k + other)
+    _check_cells(len(owner), k + other)
+    # A table too large for the budget fits it in cells of half the size.
+    small = 8 * len(owner) * (k + other) > MAX_ARRAY_BYTES
+    values = np.zeros((len(owner), k + other), dtype=np.int32 if small else np.int64)
     kept = np.flatnonzero(((found > 0) | only_other)[text_of] if other else listed)
     cells = whole.rows[kept] * (k + other) + column[kept]
     np.add.at(values.reshape(-1), cells, whole.counts[kept].astype(values.dtype))
@@ -160,14 +155,6 @@ def count(
     return counts
 
 
-def _spread(texts: Ints, n_texts: int, share: float, features: Ints, n_features: int) -> Bools:
-    """Which features occur in `share` of the texts, given the text and feature of each entry."""
-    if not share:
-        return np.full(n_features, True)
-    users = np.bincount(pd.unique(features * n_texts + texts) // n_texts, minlength=n_features)
-    return users / n_texts >= share
-
-
 def _foreign(found: Ints, rest: Ints) -> Bools:
     """Which texts are too long to lack every listed word, even at the lowest rate of the others.
 
@@ -183,10 +170,10 @@ def _checked_texts(texts: Texts) -> tuple[Labels, list[Any]]:
         index, bodies = texts.index, texts.tolist()
     elif isinstance(texts, Mapping):
         index, bodies = pd.Index(list(texts)), list(texts.values())
-        names = (
-            ["author", "work"] if index.nlevels == 2 else [*[None] * (index.nlevels - 1), "work"]
+        outer = ["author"] if index.nlevels == 2 else [None] * (index.nlevels - 1)
+        index = row_index(
+            [index.get_level_values(i) for i in range(index.nlevels)], [*outer, "work"]
         )
-        index = row_index([index.get_level_values(i) for i in range(index.nlevels)], names)
     elif isinstance(texts, list | tuple | np.ndarray):
         index, bodies = pd.RangeIndex(len(texts), name="work"), list(texts)
     else:
@@ -229,7 +216,7 @@ def _batches(texts: Iterable[Any], spelt: bool) -> Iterator[list[Any]]:
 def _tallied(
     batches: list[list[Any]],
     cut: Callable[[Sequence[Any]], Units],
-    columns: Listed | MostFrequent,
+    columns: Columns,
     progress: bool,
 ) -> tuple[Tally, list[list[Unit]]]:
     """Tally all the texts and list the units of each, stopping as soon as a limit is passed."""
@@ -247,28 +234,20 @@ def _tallied(
     tallies, units, n_rows = [], [], 0
     sizes: list[int] = []
     longest = max(len(batch[-1]) for batch in batches)
-    pool = ThreadPoolExecutor(_THREADS)
-    # Two huge texts at once would double the memory that the budget allows for.
-    run = pool.map if len(batches) > 1 and longest < MAX_ARRAY_BYTES // 100 else map
-    try:
-        for parts, own in tracked(run(tally, batches), "Counting", progress, len(batches)):
+    with ThreadPoolExecutor(_THREADS) as pool:
+        # Two huge texts at once would double the memory that the budget allows for.
+        shared = len(batches) > 1 and longest < MAX_ARRAY_BYTES // 100
+        done = pool.map(tally, batches, buffersize=2 * _THREADS) if shared else map(tally, batches)
+        for parts, own in tracked(done, "Counting", progress, len(batches)):
             tallies += [part._replace(rows=part.rows + n_rows) for part in parts]
             units += own
             n_rows += sum(map(len, own))
             _check_cells(n_rows, columns.width())
-    finally:
-        pool.shutdown(cancel_futures=True)
     return Tally(*map(np.concatenate, zip(*tallies, strict=True))), units
 
 
 def _check_cells(n_rows: int, k: int) -> None:
     check_memory(n_rows * k / 2, "the table of counts", "Pass fewer words=, or a larger size=.")
-
-
-def _zeros(n_rows: int, k: int) -> NDArray[Any]:
-    """An empty table. One too large for the budget fits it in cells of half the size."""
-    _check_cells(n_rows, k)
-    return np.zeros((n_rows, k), dtype=np.int64 if 8 * n_rows * k <= MAX_ARRAY_BYTES else np.int32)
 
 
 def _cutter(
@@ -278,9 +257,8 @@ def _cutter(
     if one_of(remainder, "remainder", REMAINDERS) and size is None:
         raise ValueError(f"remainder={remainder!r} is for units of one size. Pass size= too.")
     if heading is None:
-        if size is None:
-            return partial(units_by_size, coder, size=2**62, remainder="keep")
-        return partial(units_by_size, coder, size=whole_number(size, "size"), remainder=remainder)
+        words = 2**62 if size is None else whole_number(size, "size")
+        return partial(units_by_size, coder, size=words, remainder=remainder)
     if size is not None:
         raise ValueError("Pass size= or heading=, not both.")
     source, flags = (heading, 0) if isinstance(heading, str) else (heading.pattern, heading.flags)
