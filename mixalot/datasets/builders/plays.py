@@ -58,11 +58,11 @@ def _table(edition: str, corpora: Path) -> pd.DataFrame:
 
 def _marked(content: bytes, name: str) -> Iterator[tuple[str, str, str]]:
     parts = scripts(content, name)
-    for number, part in enumerate(parts, 1):
+    for number, (_, _, speech) in enumerate(parts, 1):
         # The two parts of Tamburlaine are one work, so that neither vouches for the other.
         prefix = f"{'I' * number} " if len(parts) > 1 else ""
-        for place, form, text in part.speech:
-            yield prefix + place.scene, form, text
+        for _, scene, form, text in speech:
+            yield prefix + scene, form, text
 
 
 def _plain(content: bytes) -> Iterator[tuple[str, str, str]]:

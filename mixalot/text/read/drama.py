@@ -11,7 +11,7 @@ from mixalot.common.counts import quoted
 from mixalot.common.loops import tracked
 from mixalot.common.results import Series
 from mixalot.text.read.files import PathLike, Work, checked, files_in, series_of
-from mixalot.text.read.tei import Script, scripts
+from mixalot.text.read.tei import Stretch, scripts
 
 
 def read_plays(
@@ -60,13 +60,9 @@ def read_plays(
     one_of(form, "form", ("all", "verse", "prose"))
     one_of(unit, "unit", ("work", "act", "scene"))
     plays = [
-        Work(
-            (script.author or "unknown", script.title or file.stem),
-            file,
-            _units(script, form, unit),
-        )
+        Work((author or "unknown", title or file.stem), file, _units(speech, form, unit))
         for file in tracked(_files(paths), "Reading plays", progress)
-        for script in scripts(checked(file).read_bytes(), str(file))
+        for author, title, speech in scripts(checked(file).read_bytes(), str(file))
     ]
     if silent := [play.label for play in plays if not play.units]:
         problem = f"There is no speech of form={form!r} in {quoted(silent)}"
@@ -88,9 +84,9 @@ def _files(paths: PathLike | Iterable[PathLike]) -> list[Path]:
     return files
 
 
-def _units(script: Script, form: str, unit: str) -> dict[str, str]:
-    speech = defaultdict(list)
-    for stretch in script.speech:
+def _units(speech: list[Stretch], form: str, unit: str) -> dict[str, str]:
+    units = defaultdict(list)
+    for stretch in speech:
         if form in ("all", stretch.form):
-            speech["" if unit == "work" else getattr(stretch.place, unit)].append(stretch.text)
-    return {label: "\n".join(texts) for label, texts in speech.items()}
+            units["" if unit == "work" else getattr(stretch, unit)].append(stretch.text)
+    return {label: "\n".join(texts) for label, texts in units.items()}

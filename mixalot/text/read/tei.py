@@ -10,27 +10,13 @@ from xml.etree.ElementTree import Element
 from mixalot.common.cautions import warn
 
 
-class Place(NamedTuple):
-    """Where a speech stands, as labels such as ``("2", "2.1")`` or ``("2", "2.chorus")``."""
-
-    act: str
-    scene: str
-
-
 class Stretch(NamedTuple):
     """A speech, or a part of one, in one form: "verse" or "prose"."""
 
-    place: Place
+    act: str  # Such as "2".
+    scene: str  # Such as "2.1" or "2.chorus".
     form: str
     text: str
-
-
-class Script(NamedTuple):
-    """A play. The author and the title are empty if the file does not give them."""
-
-    author: str
-    title: str
-    speech: list[Stretch]
 
 
 type _Path = tuple[tuple[str, str], ...]  # The type and label of each enclosing division.
@@ -82,8 +68,8 @@ def parse(xml: bytes, name: str) -> Element:
     raise ValueError(f"The elements of {name} are nested too deeply for a text.")
 
 
-def scripts(xml: bytes, name: str) -> list[Script]:
-    """Read the plays in the file called `name`: one for each ``body`` that has speeches."""
+def scripts(xml: bytes, name: str) -> list[tuple[str, str, list[Stretch]]]:
+    """Read the author, the title and the speech of each ``body`` that has speeches."""
     root = parse(xml, name)
     if not (works := _works(root, ".//sp")):
         raise ValueError(
@@ -93,7 +79,7 @@ def scripts(xml: bytes, name: str) -> list[Script]:
     found = []
     for author, title, body in works:
         (transcript := _Transcript()).division(body, ())
-        found.append(Script(author, title, transcript.finished(" ")))
+        found.append((author, title, transcript.finished(" ")))
     return found
 
 
@@ -120,8 +106,8 @@ def chapters(body: Element) -> list[str]:
         starts = level if len(level) > 1 else []
     (transcript := _Transcript(starts)).spoken(body)
     parts: list[list[str]] = [[] for _ in range(len(starts) + 1)]
-    for place, _, text in transcript.finished("\n\n"):
-        parts[int(place.act)].append(text)
+    for chapter, _, _, text in transcript.finished("\n\n"):
+        parts[int(chapter)].append(text)
     return ["\n\n".join(part) for part in parts]
 
 
@@ -146,7 +132,7 @@ def _bodies(element: Element) -> Iterator[Element]:
 
 
 def _heading(document: Element) -> tuple[str, str]:
-    """The authors and the main title."""
+    """The authors and the main title, which are empty if the file does not give them."""
     credits = document.find("teiHeader/fileDesc/titleStmt")
     if credits is None:
         authors, titles = document.findall("authors/author"), document.findall("titleStmt/title")
@@ -188,13 +174,13 @@ def _of_letters(gap: Element) -> bool:
     return bool(re.search("char|letter", gap.get("unit", "") + gap.get("extent", "")))
 
 
-def _place(path: _Path) -> Place:
+def _place(path: _Path) -> tuple[str, ...]:
     """Join the labels down to the act, and down to the scene. Smaller divisions do not count."""
     kinds = [kind for kind, _ in path]
     scene = kinds.index("scene") if "scene" in kinds else len(path)
     act = kinds.index("act") + 1 if "act" in kinds else scene
     labels = (".".join(label for _, label in path[:depth] if label) for depth in (act, scene + 1))
-    return Place(*(label or "0" for label in labels))
+    return tuple(label or "0" for label in labels)
 
 
 def _labels(parent: Element) -> dict[Element, str]:
@@ -239,7 +225,7 @@ class _Transcript:
                 for part in text.split(PARAGRAPH)
             ]
             if text := between_paragraphs.join(filter(None, map(str.strip, paragraphs))):
-                stretches.append(Stretch(place, form, text))
+                stretches.append(Stretch._make((*place, form, text)))
         return stretches
 
     def division(self, parent: Element, path: _Path) -> None:
@@ -269,7 +255,7 @@ class _Transcript:
         """Gather an element of a speech or a paragraph."""
         tag = element.tag
         if element in self.chapters:
-            self.place = Place(self.chapters[element], "")
+            self.place = (self.chapters[element], "")
             self.start("prose")
         if tag == "w":
             self.word(element)
