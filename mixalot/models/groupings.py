@@ -34,7 +34,7 @@ from mixalot.models.evidences import Evidence
 from mixalot.models.populations import Meeting, PopulationLike
 from mixalot.models.segment_results import not_exact
 from mixalot.models.segmentation import is_independent
-from mixalot.plots.groups import pair_matrix
+from mixalot.plots.likeness import pair_matrix
 
 MAX_GROUPED_TEXTS = 1000
 MAX_GROUP_TERMS = 1_000_000_000

@@ -4,7 +4,7 @@ Each function draws on `ax`, by default a new figure, and returns the axes.
 """
 
 from mixalot.plots.attributions import hand_strip
-from mixalot.plots.maps import map_gains
+from mixalot.plots.checks import map_gains
 from mixalot.plots.power import power_curves
 from mixalot.plots.segments import cut_strip, segment_numbers
 from mixalot.plots.shares import share_curves, share_intervals

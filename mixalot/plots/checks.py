@@ -1,4 +1,4 @@
-"""Pictures of the checks on an answer: accuracy by length, answers by word list, and markers."""
+"""Pictures of the checks on an answer: by length of text, word list, marker and relabeling."""
 
 from typing import Any
 
@@ -94,4 +94,25 @@ def ratio_intervals(words: pd.DataFrame, xlabel: str, ax: Axes | None = None) ->
         beside = ax.secondary_yaxis("right")
         beside.set_yticks(y, [f"{zeta:.2f}" for zeta in words["zeta"]])
         beside.set_ylabel("Craig's Zeta")
+    return ax
+
+
+def map_gains(scores: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """Draw each map's gain as a dot, beside the range of gains that its relabelings reach.
+
+    Parameters
+    ----------
+    scores : DataFrame
+        A row per map, as from `score_maps`.
+    """
+    ax = canvas(ax, width=7.2, height=1.2 + 0.35 * len(scores))
+    rows = range(len(scores))
+    mean, sd = scores["null_mean"], scores["null_sd"]
+    null = ax.errorbar(mean, rows, xerr=2 * sd, fmt="|", color=GREY, elinewidth=3, markersize=10)
+    (most,) = ax.plot(scores["null_max"], rows, "x", color=GREY)
+    (gain,) = ax.plot(scores["gain"], rows, "o", color=colour(0), zorder=3)
+    ax.axvline(0, color=GREY, linestyle="--", linewidth=0.8)
+    ax.set_yticks(rows, [plain(name) for name in scores.index])
+    ax.set(ylim=(len(scores) - 0.5, -0.5), xlabel="Gain in predicting blocks left out (nats)")
+    legend(ax, [gain, null, most], ["the map", "relabelings: mean ± 2 sd", "best relabeling"])
     return ax

@@ -11,8 +11,8 @@ lazy from scipy.sparse.linalg import aslinearoperator, eigsh
 from mixalot.common.counts import Counts, as_table, quoted
 from mixalot.common.results import Result, counted
 from mixalot.core.arrays import Floats, log_domain
-from mixalot.plots.scatter import labelled_points
-from mixalot.text.describe.scores import listed_words, standard_scores
+from mixalot.plots.likeness import labelled_points
+from mixalot.text.describe.distance import listed_words, standard_scores
 
 _DENSE_SIDE = 2000
 

@@ -18,7 +18,7 @@ from mixalot.common.loops import tracked
 from mixalot.common.results import Result, counted
 from mixalot.core.arrays import Floats, Ints
 from mixalot.core.limits import check_memory
-from mixalot.plots.trees import branches
+from mixalot.plots.likeness import branches
 from mixalot.text.describe.distance import distances
 
 _METHODS = ("average", "complete", "single", "ward")
@@ -108,9 +108,8 @@ def dendrogram(between: pd.DataFrame | ArrayLike, *, method: str = "average") ->
     members = list(np.arange(len(values))[:, None])
     for first, second in joins[:, :2].astype(int):
         members.append(np.sort(np.r_[members[first], members[second]]))
-    measure, heights = (
-        ("similarity", pairs.max() - joins[:, 2]) if similar else ("distance", joins[:, 2])
-    )
+    measure = "similarity" if similar else "distance"
+    heights = pairs.max() - joins[:, 2] if similar else joins[:, 2]
     title = f"Dendrogram of {counted(len(values), 'text')}, by {method} linkage"
     return Tree(title, table.index[kept], members[len(values) :], measure, heights)
 
