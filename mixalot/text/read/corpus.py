@@ -3,8 +3,10 @@
 import codecs
 import re
 import subprocess
+import zipfile
 from itertools import accumulate, pairwise
 from pathlib import Path
+from urllib.parse import unquote, urljoin
 
 import pandas as pd
 
@@ -126,6 +128,8 @@ def _document(path: Path, encoding: str) -> list[str]:
     done = subprocess.run([pandoc, *options], input=content, capture_output=True, check=False)
     if done.returncode:
         raise files.damaged(path, done.stderr.decode(errors="replace").partition("\n")[0][:200])
+    if form == "epub":
+        _check_chapters(path)
     body = tei.parse(b"<body>" + done.stdout + b"</body>", str(path))
     for element in body.iter():
         if element.tag in ("head", "label"):  # Headings and a list's terms stay, as in plain text.
@@ -133,6 +137,31 @@ def _document(path: Path, encoding: str) -> list[str]:
         if element.tag == "ab" and element.text:  # A file's layout often makes "code" of prose.
             element.text = re.sub(r"\n\s*\n", tei.PARAGRAPH, element.text)
     return tei.chapters(body)
+
+
+def _check_chapters(path: Path) -> None:
+    """Name the files of an EPUB's reading order that Pandoc passes over in silence."""
+    with zipfile.ZipFile(path) as book:
+        parts = {name: book.read(name) for name in book.namelist()}
+    skipped = []
+    for index in (name for name in parts if re.fullmatch(r"(?!__MACOSX).*\.opf", name)):
+        package = tei.parse(parts[index], str(path))
+        items = {item.get("id"): item.attrib for item in package.iter("item")}
+        for entry in package.iter("itemref"):
+            item = items.get(entry.get("idref"), {})
+            if (name := unquote(urljoin(index, item.get("href")))) not in parts:
+                continue  # Pandoc itself refuses a book that lacks a chapter.
+            main = entry.get("linear", "yes") == "yes"
+            if main and item.get("media-type") == "application/xhtml+xml":
+                if not re.search(rb"(?i)</(\w+:)?html", parts[name]):
+                    raise files.damaged(path, f"its chapter {name} is empty or cut short")
+            elif re.search(rb"(?si)<body.*>\s*[^<\s]", parts[name]):  # A cover has no text.
+                skipped.append(name)
+    if skipped:
+        warn(
+            f"{path} sets {quoted(skipped)} apart from its main text: left out. To count such a "
+            "part, save the book as plain text."
+        )
 
 
 def _conllu(path: Path, layer: str, encoding: str) -> str | list[str]:

@@ -102,6 +102,34 @@ def test_an_encrypted_book_is_refused_in_one_line(tmp_path):
         mx.read_corpus(tmp_path)
 
 
+def read_altered_book(folder, part, alter):
+    convert(MARKDOWN, plain := folder / ".plain.epub")
+    with zipfile.ZipFile(plain) as book, zipfile.ZipFile(folder / "x.epub", "w") as altered:
+        for name in book.namelist():
+            content = book.read(name)
+            if (content := alter(content) if name.endswith(part) else content) is not None:
+                altered.writestr(name, content)
+    return mx.read_corpus(folder).item()
+
+
+@pytest.mark.parametrize("alter", [lambda _: None, lambda _: b"", lambda content: content[:-40]])
+def test_a_book_with_a_chapter_missing_empty_or_cut_short_is_refused(tmp_path, alter):
+    with pytest.raises(ValueError, match=r"x\.epub is damaged.*ch002\.xhtml"):
+        read_altered_book(tmp_path, "ch002.xhtml", alter)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        (b'idref="ch002_xhtml"', b'idref="ch002_xhtml" linear="no"'),
+        (b'ch002.xhtml" media-type="application/xhtml+xml', b'ch002.xhtml" media-type="text/html'),
+    ],
+)
+def test_a_chapter_outside_a_books_main_text_is_named(tmp_path, change):
+    with pytest.warns(UserWarning, match=r"x\.epub.*ch002\.xhtml.*left out"):
+        assert "ran" not in read_altered_book(tmp_path, ".opf", lambda opf: opf.replace(*change))
+
+
 @pytest.mark.parametrize("tag", ["pre", "div"])
 def test_gutenbergs_web_pages(read, tag):
     start, end = (f"*** {mark} OF THE PROJECT GUTENBERG EBOOK X ***" for mark in ("START", "END"))
