@@ -1,6 +1,7 @@
 """Pictures of shares: posterior curves, and means with intervals."""
 
 from collections.abc import Mapping
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -58,7 +59,7 @@ def share_intervals(
         Whose share it is.
     """
     series = {"": tables} if isinstance(tables, pd.DataFrame) else tables
-    texts = next(iter(series.values())).index
+    texts = reduce(lambda a, b: a.union(b, sort=False), (table.index for table in series.values()))
     ax = canvas(ax, height=min(1.0 + len(texts) * (0.16 + 0.08 * len(series)), 40))
     dots = []
     for i, table in enumerate(series.values()):
