@@ -149,6 +149,25 @@ def test_numbers_that_name_the_texts_stay_in_the_index(read):
     assert read(",author,a\n1,Hale,5\n2,Hale,7").index.tolist() == [(1, "Hale"), (2, "Hale")]
 
 
+@pytest.mark.parametrize(
+    ("content", "labels"),
+    [
+        ("title,chapter,a\nx,1,5\nx,2,7", [("x", 1), ("x", 2)]),
+        ("title,volume,genre,a\nx,4,tale,5\ny,2,play,7", [("x", 4, "tale"), ("y", 2, "play")]),
+        ("work,a,b,author\nx,5,1,Hale\ny,7,2,Roe", [("Hale", "x"), ("Roe", "y")]),
+    ],
+)
+def test_labels_are_found_among_the_numbers(read, content, labels):
+    assert read(content).index.tolist() == labels
+
+
+def test_a_total_may_come_first_and_an_empty_text_is_none(read):
+    with pytest.warns(UserWarning, match="'Итого' is taken for a total"):
+        assert len(read(",a,b,c\nИтого,901,802,7003\nx,900,800,7000\ny,1,2,3")) == 2
+    with pytest.warns(UserWarning, match="No listed word occurs in 'All Fools'"):
+        assert len(read(",a,b\nAll Fools,0,0\nx,1,2")) == 2
+
+
 def test_a_blank_author_is_the_one_above_only_where_repeats_are_left_blank(read):
     merged = read("author,work,a\nHale,x,1\n,y,2\nRoe,z,3")
     spelt_out = read("author,work,a\nHale,x,1\nHale,y,2\n,z,3")
@@ -183,6 +202,7 @@ def test_words_that_look_like_something_else_stay_words(read):
         (",a,b\nx,1,-2", "negative"),
         (",a,a\nx,1,2", "duplicate words"),
         (";a;b\nx;12.000;1", "decimal="),
+        (";a;b;c\nx;1,0;2,0;3.0", "'3.0' in row 2.*another decimal mark"),
         (",a,b\nx,3.125,1.375", "decimal="),
         ("by,a\n55,1", "labels=1"),
         ("title,year,a\nx,55,1", "'year'.*labels=2"),
@@ -342,6 +362,23 @@ def test_a_column_among_facts_is_asked_about(read):
     table = WORDS.assign(lines=7, WC=2 * WORDS.sum(axis=1))[["lines", "WC", *WORDS]]
     with pytest.raises(ValueError, match=r"'lines'.*facts about the texts part them"):
         read(table.to_csv())
+
+
+def test_one_fact_does_not_hide_another(read):
+    table = WORDS.assign(WC=2 * WORDS.sum(axis=1), Grade=3)[["WC", *WORDS, "Grade"]]
+    with pytest.raises(ValueError, match=r"'Grade'.*not spelt"):
+        read(table.to_csv())
+
+
+def test_a_column_before_an_alphabetical_list_is_asked_about(read):
+    table = WORDS.assign(sex=[1, 2, 1, 1, 2, 1])[["sex", *sorted(WORDS)]]
+    with pytest.raises(ValueError, match=r"'sex'.*in order"):
+        read(table.to_csv())
+
+
+def test_a_row_may_be_longer_than_any_field(read):
+    wide = pd.DataFrame(1, ["x"], [f"word{n:05}" for n in range(15_000)])
+    assert read(wide.to_csv()).shape == wide.shape
 
 
 def test_years_beside_texts_of_one_length(read):
