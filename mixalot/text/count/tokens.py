@@ -110,23 +110,17 @@ def tokenise(text: str, *, strip_accents: bool = False, turkish: bool = False) -
     >>> tokenise("Καὶ ἄνθρωπόϲ τιϲ") == tokenise("καί ἄνθρωπος τις")
     True
     """
-    return next(
-        tokenise_each([mend(blank_gutenberg(text), turkish).replace("\0", " ")], strip_accents)
-    )
+    mended = mend(blank_gutenberg(text), turkish).replace("\0", " ")
+    return next(tokenise_each([mended], strip_accents))
 
 
 def tokenise_each(pieces: list[str], strip_accents: bool) -> Iterator[list[str]]:
     """Tokenise many short strings, which hold no NUL or line end, folding them in one pass."""
-    folded = _prepared("\0".join(pieces), strip_accents).split("\0")
-    return map(pattern(_WORD).findall, folded[: len(pieces)])
-
-
-def _prepared(text: str, strip_accents: bool) -> str:
-    text = fold(pattern(_BRACKETS).sub("", text), strip_accents=strip_accents)
+    text = fold(pattern(_BRACKETS).sub("", "\0".join(pieces)), strip_accents=strip_accents)
     if "_" in text:
         # The parts of a word that are joined here are folded again, as one.
         text = fold(pattern(_ITALICS).sub(lambda match: match[0].replace("_", ""), text))
-    return text
+    return map(pattern(_WORD).findall, text.split("\0")[: len(pieces)])
 
 
 def mend(text: str, turkish: bool) -> str:

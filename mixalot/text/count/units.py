@@ -25,12 +25,9 @@ class Unit(NamedTuple):
     stop: int
 
 
-class Units(NamedTuple):
-    """The symbols of several texts, with `END` after each."""
-
-    symbols: Ints
-    rows: Ints  # The unit of each symbol, counting through all the texts.
-    units: list[list[Unit]]  # Of each text.
+# The symbols of several texts, with `END` after each; the row of each symbol, counting through all
+# the texts; and the units of each text.
+type Units = tuple[Ints, Ints, list[list[Unit]]]
 
 
 def units_by_size(coder: Coder, texts: Sequence[Any], size: int, remainder: str) -> Units:
@@ -98,4 +95,4 @@ def _placed(stream: Stream, edges: Ints, units: list[list[Unit]]) -> Units:
     sizes = np.diff(stream.words.searchsorted(starts), append=len(stream.words))
     rows = np.repeat(np.arange(len(starts)), sizes)
     ends = stream.words.searchsorted(edges[1:])
-    return Units(np.insert(stream.symbols, ends, END), np.insert(rows, ends, 0), units)
+    return np.insert(stream.symbols, ends, END), np.insert(rows, ends, 0), units
