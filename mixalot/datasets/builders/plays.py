@@ -22,7 +22,7 @@ import pandas as pd
 
 from mixalot.datasets.builders.early_english import WORDS, respelt
 from mixalot.datasets.builders.editions import Edition
-from mixalot.datasets.storage import TABLES
+from mixalot.datasets.dramas import catalogue
 from mixalot.text.count.counting import count
 from mixalot.text.read.tei import scripts
 
@@ -32,11 +32,6 @@ _SHA256 = {
     "earlyprint": "b9a6bc34a59c523ee800b8fe35ab2a53dbced9498c039ae6696172903b3313c0",
     "vep": "1ff93dd83fad17d4c767456be8609b897fa5a5bb1a295873d08df559e4de1b2e",
 }
-
-
-def catalogue() -> pd.DataFrame:
-    """The year of each play, and its files in each edition."""
-    return pd.read_csv(TABLES / "plays.csv", index_col=["author", "work"])
 
 
 def build(corpora: Path) -> dict[str, pd.DataFrame]:
@@ -63,11 +58,11 @@ def _table(edition: str, corpora: Path) -> pd.DataFrame:
 
 def _marked(content: bytes, name: str) -> Iterator[tuple[str, str, str]]:
     parts = scripts(content, name)
-    for number, part in enumerate(parts, 1):
+    for number, (_, _, speech) in enumerate(parts, 1):
         # The two parts of Tamburlaine are one work, so that neither vouches for the other.
         prefix = f"{'I' * number} " if len(parts) > 1 else ""
-        for place, form, text in part.speech:
-            yield prefix + place.scene, form, text
+        for _, scene, form, text in speech:
+            yield prefix + scene, form, text
 
 
 def _plain(content: bytes) -> Iterator[tuple[str, str, str]]:
