@@ -18,7 +18,7 @@ QUESTIONS = {
     trials.pairs: (
         36,
         {"dependence": -4.5, "scatter": 0, "scatter_spread": -0.7, "scale_spread": -1.2}
-        | {"offset": -2, "offset_spread": 0},
+        | {"offset": -2, "offset_spread": 0, "school": 0.1, "school_scatter": 2.5},
     ),
     trials.groups: (
         9,
@@ -27,7 +27,7 @@ QUESTIONS = {
     trials.candidates: (
         36,
         {"candidate_dependence": 0, "likeness": 0, "likeness_spread": -2, "misfit_spread": -1.4}
-        | {"stranger": 0, "stranger_spread": -0.7},
+        | {"stranger": 0, "stranger_spread": -0.7, "school_likeness": -0.35},
     ),
     trials.sequences: (
         216,
@@ -41,6 +41,8 @@ SEARCHED = {
     trials.pairs: {"text_spread": (-2.5, -1.7)},
     trials.sequences: {"unit_dependence": (-7, -6.25, -5.5, -4.75)},
 }
+# Past a fade of one, a group's evidence would fall as the group grew.
+BOUNDS = {"group_fade": (-np.inf, 1), "school": (0, 0.5)}
 PULL = 0.004
 # Planted splices are all of one kind, so they understate how much real contrasts vary.
 SPREAD_PULL = 25
@@ -65,6 +67,8 @@ def halves(suited):
 def best(question, known, sets):
     """Fit one question's constants, and give their cost."""
     calls, usual = QUESTIONS[question]
+    if sets[0][2]:  # With a population, schools gained nothing on authors held out.
+        usual = {key: value for key, value in usual.items() if not key.startswith("school")}
     rng, start = np.random.default_rng(0), np.array([*usual.values()], dtype=float)
     # Many offices draft a president's message, so it is no text by one hand.
     if question in (trials.sequences, trials.seams):
@@ -87,13 +91,13 @@ def best(question, known, sets):
         costs = [f(tried._make([*own, *tried[len(own) :]])) for own, f in losses]
         return np.mean(costs) + pulls @ (values - start) ** 2
 
+    bounds = [BOUNDS.get(key, (-np.inf, np.inf)) for key in usual]
     if question is trials.groups:  # A walk's cost has no gradient.
         steps = {"initial_tr_radius": 0.4, "final_tr_radius": 0.05, "maxfev": 40}
-        # Past a fade of one, a group's evidence would fall as the group grew.
-        bounds = [(-np.inf, 1 if key == "group_fade" else np.inf) for key in usual]
         found = minimize(loss, start, method="COBYQA", bounds=bounds, options=steps)
     else:
-        found = minimize(loss, start, method="L-BFGS-B", options={"eps": 1e-4, "ftol": 2e-4})
+        steps = {"eps": 1e-4, "ftol": 2e-4}
+        found = minimize(loss, start, method="L-BFGS-B", bounds=bounds, options=steps)
     return found.fun, with_values(found.x)
 
 
@@ -114,6 +118,7 @@ def refit(names=("SUITED", "GENERIC"), questions=tuple(QUESTIONS)):
             for each in settings:
                 adopt(name, known._replace(**each))  # The generic style reads it from there.
                 tried.append(best(question, known._replace(**each), sets))
-            adopt(name, averaged(tried))
+            # The sequences' costs are noisy, and their grid is coarse.
+            adopt(name, averaged(tried) if question is trials.sequences else min(tried)[1])
             print(name, question.__name__, [round(float(cost), 3) for cost, _ in tried], flush=True)
         print(getattr(constants, name), flush=True)

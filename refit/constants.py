@@ -17,7 +17,7 @@ def write():
     """Save the constants in use, to two decimals."""
     stored = {
         name.lower(): {
-            k: round(float(v), 2)
+            k: round(float(v), 2) + 0.0
             for k, v in getattr(constants, name)._asdict().items()
             if k not in constants.Calibration._field_defaults
         }

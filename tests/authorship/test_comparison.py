@@ -5,7 +5,7 @@ from scipy import sparse
 
 import mixalot as mx
 from mixalot.core.style.held_out import cost
-from tests.styles import corpus, style_of, works_of
+from tests.styles import corpus, moved, style_of, works_of
 
 pytestmark = pytest.mark.usefixtures("strict_floats")
 AUTHORS = np.arange(30) // 3
@@ -96,3 +96,14 @@ def test_a_copy_is_known_on_a_short_list_where_chance_is_ruled_out(texts):
     found = mx.compare(pd.concat([short, short[:1].set_axis(["again"])]))
     assert found.loc["t0", "again"] == np.inf
     pd.testing.assert_frame_equal(found.iloc[:6, :6], mx.compare(short))
+
+
+def test_with_no_population_authors_of_one_period_are_seldom_surely_one():
+    """Five periods of two authors each, which lie further apart than their authors do."""
+    style, rng = style_of(300, 0), np.random.default_rng(0)
+    periods = moved(style, np.tile(style.rates, (5, 1)), style.author, rng)
+    authors = moved(style, periods.repeat(2, axis=0), style.author / 2, rng)
+    works = moved(style, authors.repeat(3, axis=0), style.work, rng)
+    found, same = mx.compare(rng.multinomial(20_000, works)).to_numpy(), AUTHORS[:, None] == AUTHORS
+    assert np.mean(found[~same] > 2) <= 0.01
+    assert np.median(found[same & np.isfinite(found)]) > 1.5

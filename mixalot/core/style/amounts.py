@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from mixalot.core.arrays import Floats
+from mixalot.core.arrays import Floats, log_domain
 from mixalot.core.style.constants import Calibration
 
 
@@ -22,6 +22,13 @@ def log_masses(nodes: Floats, centre: Any, log_spread: Any) -> Floats:
     """The log prior of each of the rising `nodes`, which stands for the amounts nearest to it."""
     edges = below((nodes[1:] + nodes[:-1]) / 2, centre, log_spread)
     return np.asarray(np.log(np.diff(edges, prepend=0, append=1).clip(min=1e-300)))
+
+
+@log_domain
+def or_school(unrelated: Floats, school: Floats, known: Calibration, authors: int = 1) -> Floats:
+    """The log likelihood of a new author: `unrelated`, or of the `school` of one of `authors`."""
+    apart = (1 - known.school) ** authors
+    return np.asarray(np.logaddexp(unrelated + np.log(apart), school + np.log(1 - apart)))
 
 
 def tempering(sizes: Floats, signal: Floats, unsampled: Floats, log_dependence: float) -> Floats:

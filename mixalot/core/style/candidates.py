@@ -7,7 +7,7 @@ from scipy.special import stdtr
 
 from mixalot.core.arrays import Floats, Ints, Rows, log_domain
 from mixalot.core.numerics.special import log_sum_exp
-from mixalot.core.style.amounts import doubt, log_likelihood, log_masses, tempering
+from mixalot.core.style.amounts import doubt, log_likelihood, log_masses, or_school, tempering
 from mixalot.core.style.constants import LAWS, Calibration
 from mixalot.core.style.kinship import OFFSETS
 from mixalot.core.style.terms import Classes, Style
@@ -19,6 +19,7 @@ STRANGERS = np.array([-5, -2.5, -1.4, -0.7, 0, 0.7, 1.5, 3])  # Log amounts of a
 # authors, too few to show that this is rarer.
 _UNLIKE_ITS_AUTHOR = 1 / 300
 _MOST_RIVALS = 6
+_MOST_SCHOOLS = 5  # Schools are fitted on so many candidates at most. More of them share schools.
 _MOST_PAIRS = 100  # The pairs that come nearest to a text leave the rest no probability.
 
 
@@ -131,9 +132,12 @@ class Candidates:
         known, tokens = known or self.style.calibration, reading.tokens[..., None]
         square = reading.square[..., None, :]
         variances = self._noise(tokens) + self._work + self._doubts
-        hands = self._fits(
+        shows = self._fits(
             tokens, square, reading.along, reading.own, variances, self._shown, known
         )
+        hands = _integrated(shows, known.likeness, known)
+        number = len(self._means)
+        school = log_sum_exp(_integrated(shows, known.school_likeness, known)) - np.log(number)
         # What the candidates have in common may be an offset, which a stranger would share.
         shared, along = 1 / (1 + np.exp(-OFFSETS[:, None])), reading.along.mean(-2, keepdims=True)
         squares = square - 2 * shared * along + shared**2 * self._cross.mean(axis=(0, 1))
@@ -143,7 +147,8 @@ class Candidates:
         fits += log_masses(STRANGERS, known.stranger, known.stranger_spread)
         prior = log_masses(OFFSETS, known.offset, known.offset_spread)
         stranger = log_sum_exp(log_sum_exp(fits) + prior)
-        return np.logaddexp(hands, stranger[..., None] + np.log(_UNLIKE_ITS_AUTHOR)), stranger
+        hands = np.logaddexp(hands, stranger[..., None] + np.log(_UNLIKE_ITS_AUTHOR))
+        return hands, or_school(stranger, school, known, min(number, _MOST_SCHOOLS))
 
     @log_domain
     def joint(self, reading: Reading, shares: Floats, known: Calibration | None = None) -> Floats:
@@ -161,7 +166,8 @@ class Candidates:
         # A hand that writes a part of the text writes a shorter passage, which drifts more.
         noise = self._noise(tokens, drifts=a ** (2 - LAWS.fade) + b ** (2 - LAWS.fade))
         variances = noise + mixed(self._work + self._doubts, 2)
-        return self._fits(tokens, square, along, own, variances, mixed(self._shown, 2), known)
+        shows = self._fits(tokens, square, along, own, variances, mixed(self._shown, 2), known)
+        return _integrated(shows, known.likeness, known)
 
     def share_errors(self, reading: Reading) -> Floats:
         """The standard error of a share, for each pair."""
@@ -214,13 +220,11 @@ class Candidates:
         shown: Floats,
         known: Calibration,
     ) -> Floats:
-        """Integrate over `LIKENESSES` the likelihood of means with these products."""
+        """The log likelihood of means with these products, at each of `LIKENESSES` last."""
         likeness = LIKENESSES.reshape(-1, *[1] * along.ndim)
         wider = variances + (1 - likeness**2).clip(min=0) * shown
         squares = square - 2 * likeness * along + likeness**2 * own
-        prior = log_masses(LIKENESSES, np.exp(known.likeness), known.likeness_spread)
-        fits = self._gaussian(squares, wider, tokens, known)
-        return log_sum_exp(np.moveaxis(fits, 0, -1) + prior)
+        return np.moveaxis(self._gaussian(squares, wider, tokens, known), 0, -1)
 
     def _gaussian(
         self, squares: Floats, variances: Floats, tokens: Floats, known: Calibration
@@ -249,3 +253,8 @@ class Candidates:
         """The variance of a passage about its work, by class, for each of `tokens`."""
         tokens = tokens[..., None]
         return np.asarray(self._sampling / tokens + drifts * self._drift * tokens**-LAWS.fade)
+
+
+def _integrated(fits: Floats, likeness: float, known: Calibration) -> Floats:
+    """Integrate `fits` over `LIKENESSES`, under a prior about this log `likeness`."""
+    return log_sum_exp(fits + log_masses(LIKENESSES, np.exp(likeness), known.likeness_spread))

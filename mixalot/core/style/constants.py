@@ -35,8 +35,8 @@ class Laws(NamedTuple):
 class Calibration(NamedTuple):
     """The priors on the amount of each term, and how far the words depend on each other.
 
-    Every field is a logarithm, except for the fades and the growth. An amount has a centre, and a
-    spread about it.
+    Every field is a logarithm, except for the fades, the growth, `school` and its power. An amount
+    has a centre, and a spread about it.
     """
 
     # Whole texts against each other. A population measures these three on its own authors.
@@ -47,6 +47,10 @@ class Calibration(NamedTuple):
     text_spread: float  # Of one text's own variance.
     offset: float
     offset_spread: float
+    # Authors of one period or genre share a part of their terms. A population that suits the texts
+    # has learnt that as correlations. Without one, this is the probability of such a school.
+    school: float
+    school_scatter: float  # The power of the scatter by which a school is the looser.
     # The pattern of many texts.
     group_freedom: float  # Multiplies the number of axes that the words seem to be worth.
     group_share: float  # Added to the log odds of the share that their authors seem to have.
@@ -55,6 +59,7 @@ class Calibration(NamedTuple):
     candidate_dependence: float  # Added to `dependence`.
     likeness: float  # How much of its author's term a text shows.
     likeness_spread: float
+    school_likeness: float  # The same for a text by another author of the school.
     misfit_spread: float  # Of a text's variance about its author.
     stranger: float  # Of the author's term of one who is no candidate.
     stranger_spread: float

@@ -9,10 +9,11 @@ from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
+from scipy.special import log_expit
 
 from mixalot.core.arrays import Floats, Ints, log_domain
 from mixalot.core.numerics.special import log_sum_exp
-from mixalot.core.style.amounts import log_likelihood, log_masses, own_scales, tempering
+from mixalot.core.style.amounts import log_likelihood, log_masses, or_school, own_scales, tempering
 from mixalot.core.style.constants import Calibration
 from mixalot.core.style.terms import Classes, Style
 
@@ -115,15 +116,19 @@ class Kinship:
     def pair_factors(self, first: Ints, second: Ints) -> Floats:
         """The log factor for each text of `first` with each of `second`."""
         batches = np.array_split(first, 1 + len(first) * len(second) // _PAIRS_AT_ONCE)
-        rows = [self.log_factors(self.pairs(some, second)) for some in batches if len(some)]
+        pairs = (self.pairs(some, second) for some in batches if len(some))
+        rows = [self.log_factors(sums, self.calibration) for sums in pairs]
         return np.concatenate(rows).reshape(len(first), -1)
 
     def group_factors(self, members: Floats) -> Floats:
-        """The log factor for each group, a row of `members` with a one for each text it holds."""
-        return self.log_factors(self.groups(members))
+        """The log factor for each group, a row of `members` with a one for each text it holds.
+
+        Each is against unrelated authors, so that factors for groups of any sizes compare.
+        """
+        return self.log_factors(self.groups(members), self.calibration._replace(school=0))
 
     @log_domain
-    def log_factors(self, sums: Sums) -> Floats:
+    def log_factors(self, sums: Sums, known: Calibration) -> Floats:
         """The log factor for each group."""
         found = np.zeros(len(sums.size))
         several = np.flatnonzero(sums.size > 1.5)
@@ -131,7 +136,7 @@ class Kinship:
         for start in range(0, len(several), step):
             rows = several[start : start + step]
             some = Sums(*(part[rows] for part in sums))
-            found[rows] = self.integrated(*self.gaussians(some), some, self.calibration)
+            found[rows] = self.integrated(*self.gaussians(some), some, known)
         return found
 
     def gaussians(self, sums: Sums) -> tuple[Floats, Floats]:
@@ -159,8 +164,10 @@ class Kinship:
         prior = log_masses(SCATTERS[:-1], known.scatter, known.scatter_spread)
         # Much of the doubt belongs to the works, so a larger group keeps nearer to the usual.
         prior = prior * np.sqrt(sums.size[:, None] - 1)
-        prior -= log_sum_exp(prior)[:, None]
-        return np.asarray(log_sum_exp(fits[:, :-1] + prior) - fits[:, -1])
+        # The authors of a school keep together as one author's works do, but seldom so closely.
+        looser = prior + known.school_scatter * log_expit(SCATTERS[:-1])
+        one, school = (log_sum_exp(fits[:, :-1] + p) - log_sum_exp(p) for p in (prior, looser))
+        return np.asarray(one - or_school(fits[:, -1], school, known))
 
     def _fits(
         self, squares: Floats, log_det: Floats, texts: Any, power: Any, known: Calibration

@@ -60,12 +60,14 @@ def case():
     return style, np.array(totals), text
 
 
-def test_hands_pairs_and_a_stranger_equal_their_gaussians_word_by_word(case, monkeypatch):
+@pytest.mark.parametrize("school", [0, 0.3])
+def test_hands_pairs_and_a_stranger_equal_their_gaussians_word_by_word(case, school, monkeypatch):
     def singly(freedom, *keys):
         return Classes(list(np.arange(len(freedom))[:, None]), freedom)
 
     monkeypatch.setattr(Classes, "of", singly)
     style, totals, text = case
+    style = replace(style, calibration=style.calibration._replace(school=school))
     candidates, known = Candidates.of(style, totals, HANDS, 2048), style.calibration
     unit, (means, doubts, centre, stranger) = candidates.unit, candidates.authors
     y = style.whitened(style.place(text[None]) / np.sqrt(unit))[0] - centre
@@ -75,7 +77,7 @@ def test_hands_pairs_and_a_stranger_equal_their_gaussians_word_by_word(case, mon
         spread = known._replace(scale_spread=known.misfit_spread)
         return log_likelihood(squares, log_det, style.freedom.sum(), 1, 0, spread)
 
-    def written(shares):
+    def written(shares, likeness=known.likeness):
         parts = shares > 0
         noise = shares[parts] ** 2 @ style.noise(3000 * shares[parts]) / unit
         variances = noise + shares**2 @ (style.work / unit + doubts)
@@ -84,9 +86,7 @@ def test_hands_pairs_and_a_stranger_equal_their_gaussians_word_by_word(case, mon
             fit(like * shares @ (means - centre), variances + max(1 - like**2, 0) * shown)
             for like in LIKENESSES
         ]
-        return logsumexp(
-            fits + log_masses(LIKENESSES, np.exp(known.likeness), known.likeness_spread)
-        )
+        return logsumexp(fits + log_masses(LIKENESSES, np.exp(likeness), known.likeness_spread))
 
     usual = (style.work + style.noise(3000)) / unit + doubts.min(axis=0) / 3
     sharing = [expit(offset) * (means - centre).mean(axis=0) for offset in OFFSETS]
@@ -94,10 +94,13 @@ def test_hands_pairs_and_a_stranger_equal_their_gaussians_word_by_word(case, mon
         [fit(mean, usual + np.exp(amount) * stranger) for amount in STRANGERS] for mean in sharing
     ]
     fits += log_masses(STRANGERS, known.stranger, known.stranger_spread)
-    other = logsumexp(fits + log_masses(OFFSETS, known.offset, known.offset_spread)[:, None])
+    unrelated = logsumexp(fits + log_masses(OFFSETS, known.offset, known.offset_spread)[:, None])
     reading, shares, hands = candidates.read(text), np.array([0, 0.2, 0.5, 1]), np.eye(3)
     alone, unlisted = candidates.alone(reading)
-    odds = [np.exp(written(hand) - other) + 1 / 300 for hand in hands]
+    related = [written(hand, known.school_likeness) for hand in hands]
+    apart = (1 - school) ** 3
+    other = logsumexp([unrelated, *related], b=[apart, *[(1 - apart) / 3] * 3])
+    odds = [np.exp(written(hand) - other) + np.exp(unrelated - other) / 300 for hand in hands]
     assert np.exp(alone - unlisted) == pytest.approx(odds)
     joint = [
         [written(s * hands[a] + (1 - s) * hands[b]) for s in shares] for a, b in reading.pairs.T

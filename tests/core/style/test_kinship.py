@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.stats import spearmanr
 
 from mixalot.core.style import kinship as module
 from mixalot.core.style.held_out import cost
@@ -132,3 +133,17 @@ def test_an_author_of_all_the_texts_does_not_pass_for_their_offset():
     )
     assert one.weights.sum() < 4 < 11 < many.weights.sum()
     assert one.group_factors(np.ones((1, 12))) > 2
+
+
+def test_a_school_weakens_every_factor_but_keeps_their_order():
+    style, rng = style_of(150, 0, anchored=False), np.random.default_rng(0)
+    plain = Kinship.of(style, works_of(style, np.arange(18) // 3, 20_000, rng))
+    wary = replace(plain, calibration=plain.calibration._replace(school=0.2))
+    texts, above = np.arange(18), np.triu_indices(18, 1)
+    before, after = (each.pair_factors(texts, texts)[above] for each in (plain, wary))
+    assert (after < before - 0.5)[before > 5].all()
+    assert (after > 1)[before > 5].all()
+    assert spearmanr(before, after).statistic > 0.99
+    assert after[before < 0] == pytest.approx(before[before < 0], abs=0.25)
+    members = np.repeat(np.eye(6), 3, axis=1)
+    assert wary.group_factors(members) == pytest.approx(plain.group_factors(members))
