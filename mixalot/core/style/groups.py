@@ -147,7 +147,8 @@ def kin_partitions(
     closeness = kinship.group_factors(np.ones((1, n)))[0] / np.sqrt(n - 1)
     single = partial(_log_single, prior, closeness)
     if not summed:
-        return PartitionWalk(score, tree, prior.log_partition, single)
+        log_numbers = prior.log_partition + prior.log_totals
+        return PartitionWalk(score, tree, prior.log_partition, log_numbers, single)
     weights = score(subset_sums(np.eye(n)))
     weights[-1] += single(PartitionSum(weights, prior.log_partition).log_totals)
     return PartitionSum(weights, prior.log_partition)

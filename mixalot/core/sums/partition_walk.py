@@ -73,6 +73,7 @@ class PartitionWalk:
     score: Callable[[Floats], Floats]
     tree: Tree
     log_prior: Floats
+    log_numbers: Floats  # The prior on 1, 2, ... groups that this makes.
     # From the log weights of 1, 2, ... groups, what to add to that of a single group.
     single: Callable[[Floats], float] = lambda _: 0.0
     _known: dict[int, float] = field(default_factory=lambda: {0: 0.0})
@@ -87,8 +88,10 @@ class PartitionWalk:
             np.maximum(self._log_divided(), log_sum_exp((found + self.log_prior)[1:]))
             - self.log_prior
         )
-        # A number that the walk never came near is no likelier than one step in all of them.
-        totals = np.maximum(np.log(numbers) + divided, np.minimum(found, divided - np.log(_STEPS)))
+        # A walk cannot show that a number is rarer than one step, which the prior shares out. But
+        # its partitions weigh no more than if each were its heaviest.
+        most = np.minimum(divided - np.log(_STEPS), found - self.log_prior) + self.log_numbers
+        totals = np.logaddexp(np.log(numbers) + divided, most)
         totals[0] = found[0]
         totals[0] += self.single(totals)
         return np.asarray(totals)

@@ -20,7 +20,8 @@ def walk_and_sum(labels, spread, seed=0):
         fits = ((members @ y) ** 2).sum(axis=1) * spread / (1 + spread * sizes)
         return (fits - 6 * np.log1p(spread * sizes)) / 2 + prior.log_size_weights[sizes.astype(int)]
 
-    walk = PartitionWalk(score, Tree(-((y - y[:, None]) ** 2).sum(axis=2)), prior.log_partition)
+    tree = Tree(-((y - y[:, None]) ** 2).sum(axis=2))
+    walk = PartitionWalk(score, tree, prior.log_partition, np.full(n, -np.log(n)))
     return walk, PartitionSum(score(subset_sums(np.eye(n))), prior.log_partition)
 
 
@@ -47,3 +48,15 @@ def test_the_walk_repeats_itself_and_gives_every_number_a_partition(strict_float
     assert np.array_equal(first.together(), second.together())
     assert np.isfinite(first.log_totals).all()
     assert [len(set(first.best(g))) for g in range(1, 9)] == list(range(1, 9))
+
+
+@pytest.mark.parametrize("spread", [3, 30])
+def test_a_number_that_the_walk_never_visits_is_not_ruled_out(spread):
+    walk, exact = walk_and_sum([0, 1, 2] * 4, spread)
+    found, expected = (softmax(each.log_totals + each.log_prior) for each in (walk, exact))
+    assert (found[1:] > np.minimum(expected[1:] / 30, 1e-5)).all()
+
+
+def test_the_one_partition_into_single_items_is_not_overstated():
+    walk, exact = walk_and_sum([0, 1, 2] * 4, 30)
+    assert walk.log_totals[-1] == pytest.approx(exact.log_totals[-1], abs=1)
