@@ -105,24 +105,25 @@ def segment(
     table = meeting.take(table)
     usable = table.tokens > 0
     scores = CutScores(sequence_of(meeting.prior, table.values[usable]), usable)
-    while True:
-        sums = _sums(scores, usable, most, min_length, progress)
-        logs, weights = log_evidence_by_number(scores, sums), number_prior(sums.most)
-        free = max_segments is None and prior is None and sums.most == most
-        if not free or most >= _MOST_UNASKED:
-            break
-        chances = normalised(logs + np.log(weights))
+    summed = partial(_sums, scores, usable, min_length=min_length, progress=progress)
+    sums = summed(most)
+    if prior is not None:
+        masses = _number_prior(prior, most, sums.most)
+        room = max(g for g, mass in enumerate(masses, 1) if mass)
+        logs = log_evidence_by_number(scores, sums, room)
+        return Segmentation(model, meeting.note, table, sums, logs, masses)
+    logs = log_evidence_by_number(scores, sums)
+    while max_segments is None and sums.most == most < _MOST_UNASKED:
+        chances = normalised(logs + np.log(number_prior(most)))
+        seems_whole = most == _USUAL_MOST and chances[0] > 0.5
         if chances[-1] > PRESSED:
-            most *= 2
-        elif (
-            most == _USUAL_MOST
-            and chances[0] > 0.5
-            and needs_room(scores, _sums(scores, usable, _WIDE, min_length, progress), logs)
-        ):
-            most = _WIDE
+            sums = summed(most := 2 * most)
+        elif seems_whole and needs_room(scores, wide := summed(_WIDE), logs):
+            sums, most = wide, _WIDE
         else:
             break
-    masses = tuple(map(mpq, weights)) if prior is None else _number_prior(prior, most, sums.most)
+        logs = log_evidence_by_number(scores, sums)
+    masses = tuple(map(mpq, number_prior(sums.most)))
     return Segmentation(model, meeting.note, table, sums, logs, masses)
 
 

@@ -338,3 +338,16 @@ def test_a_text_read_backwards_has_the_same_verdict():
     assert list(backwards.boundaries(2))[::-1] == pytest.approx(
         list(forwards.boundaries(2)), abs=0.05
     )
+
+
+@pytest.mark.parametrize("prior", [{1: 1, 2: 1}, [3, 3, 0, 0]], ids=str)
+def test_one_prior_gives_one_answer_however_it_is_written(prior):
+    isaiah = mx.datasets.bible("Isaiah")
+    found, expected = (mx.segment(isaiah, prior=each) for each in (prior, [1, 1]))
+    assert found.n_segments[1] == pytest.approx(expected.n_segments[1], abs=0.01)
+    assert found.log10_gain == pytest.approx(expected.log10_gain, abs=0.1)
+
+
+def test_a_text_that_the_prior_cannot_divide_lists_no_cuts():
+    found = mx.segment(mx.datasets.bible("Esther"), prior={1: 1, 6: 1}, min_length=5)
+    assert "cuts" not in found.summary()

@@ -140,18 +140,25 @@ def number_prior(most: int) -> Floats:
     return np.r_[0.5, most / max(most - 1, 1) / (2 * g * (g - 1))] if most > 1 else np.ones(1)
 
 
-def by_number(weighted: list[Floats]) -> Floats:
-    """The log evidence for each number, from that of its weighted claims as hands and as steps."""
+def by_number(weighted: list[Floats], room: int | None = None) -> Floats:
+    """The log evidence for each number, from that of its weighted claims as hands and as steps.
+
+    One source has `room` for as many parts as there may be sources, so that neither fits better
+    by having more.
+    """
     hands, steps = np.array([log_sum_exp(logs) for logs in weighted]).T
-    single = log_sum_exp(steps + np.log(number_prior(len(steps))))
+    single = log_sum_exp(steps[:room] + np.log(number_prior(len(steps[:room]))))
     # Sources that are alike look like one, steps and all, wherever they meet.
     return np.append(single, np.maximum(hands[1:], single + math.log(ALIKE)))
 
 
-def log_evidence_by_number(scores: CutScores, sums: Changepoints) -> Floats:
-    """The log evidence for 1 to ``sums.most`` segments."""
+def log_evidence_by_number(
+    scores: CutScores, sums: Changepoints, room: int | None = None
+) -> Floats:
+    """The log evidence for 1 to ``sums.most`` segments, of which the prior leaves `room`."""
     found, drawn = scores.sequence, enumerate(proposals(scores, sums), 1)
-    return by_number([found.log_evidence(z, found.fresh(g)) + logs for g, (z, logs) in drawn])
+    weighted = [found.log_evidence(z, found.fresh(g)) + logs for g, (z, logs) in drawn]
+    return by_number(weighted, room)
 
 
 def needs_room(scores: CutScores, wide: Changepoints, by_fewer: Floats) -> bool:
