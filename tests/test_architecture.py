@@ -96,3 +96,8 @@ def test_plotting_without_matplotlib_names_the_extra():
         "import sys; sys.modules['matplotlib'] = None; import mixalot; mixalot.evidence([1]).plot()"
     )
     assert "extra 'plot'" in python(code).stderr
+
+
+def test_a_plot_has_a_signature_without_matplotlib():
+    code = "import inspect, sys; sys.modules['matplotlib'] = None; import mixalot"
+    assert "ax:" in python(f"{code}; print(inspect.signature(mixalot.Trace.plot))").stdout

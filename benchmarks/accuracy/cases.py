@@ -184,7 +184,7 @@ def federalist(word_lists):
         yield {
             "list": papers.shape[1],
             "Madison's, of 12 disputed": np.sum(madison > 0.5),
-            "his least probability": madison.min(),
+            "his least probability, if one of the two wrote it alone": madison.min(),
             "wrong, of 65 known": np.sum(np.less(for_truth, 0.5)),
             "their log loss in bits": -np.log2(for_truth).mean(),
         }

@@ -1,13 +1,11 @@
 """Who wrote a text: one of some candidates, two of them in what shares, or someone else."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
-lazy from matplotlib.axes import Axes
 
 from mixalot.authorship.references import References, hand_index
 from mixalot.authorship.verdicts import CELLS, FITS_NONE_BELOW, Priors, Verdicts
@@ -23,6 +21,7 @@ from mixalot.core.style.candidates import Candidates, Reading
 from mixalot.models.influences import Influence
 from mixalot.models.populations import PopulationLike
 from mixalot.models.shares import MeasuredShare, tails
+from mixalot.plots.canvas import Axes
 from mixalot.plots.shares import share_intervals
 
 PRIOR_JOINT, PRIOR_OTHER = 0.1, 0.1
@@ -30,7 +29,6 @@ _COLUMNS = ("mean", "std", "lower", "upper", "best", "fit_pvalue", "fits_none", 
 _INFLUENCE_PAIRS, _WORDS_AT_ONCE = 10, 100
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Attribution(Result):
     """The calibrated answer to who wrote one text.
 
@@ -164,6 +162,8 @@ class Attribution(Result):
             )
         # The nearest of the other hands speaks for them all.
         for i in [i for i in rest if i < hands][:1] + [i for i in rest if i >= hands]:
+            if i == hands + 1 and self.fits_none:
+                continue  # The text is unlike every account, so the best of them shows little.
             factor = np.log10(chances[best] / priors[best]) - np.log10(chances[i] / priors[i])
             findings.append(weighed(factor, names[best], names[i]))
         if self.fits_none:

@@ -1,13 +1,12 @@
 """How often attribution is right on the user's own references, and whether it is rightly sure."""
 
 from collections.abc import Hashable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-lazy from matplotlib.axes import Axes
 
 from mixalot.authorship.attribution import rivals
 from mixalot.authorship.references import References, hand_index
@@ -20,6 +19,7 @@ from mixalot.core.numerics.special import log_sum_exp, normalised
 from mixalot.core.style.held_out import LENGTHS, cost
 from mixalot.core.style.learning import passages
 from mixalot.models.populations import PopulationLike
+from mixalot.plots.canvas import Axes
 from mixalot.plots.checks import accuracy_curve
 
 _PASSAGES_A_WORK = 5
@@ -27,7 +27,6 @@ _LEEWAY = 1.5  # A passage stands for a length if it is within this factor of it
 _BANDS = (0, 0.6, 0.8, 0.9, 0.99, 1)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class CrossValidation(Result):
     """Texts of known authorship, each attributed without its own work.
 

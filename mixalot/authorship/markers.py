@@ -1,13 +1,11 @@
 """The words that mark one hand off from another, or from the population."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.special import betainc, fdtri
-lazy from matplotlib.axes import Axes
 
 from mixalot.authorship.references import References
 from mixalot.common.arguments import one_of, probability
@@ -16,13 +14,13 @@ from mixalot.common.results import Result
 from mixalot.core.arrays import Floats, log_domain
 from mixalot.models.populations import PopulationLike, resolved
 from mixalot.models.shares import tails
+from mixalot.plots.canvas import Axes
 from mixalot.plots.checks import ratio_intervals
 
 _SHOWN, _DRAWN = 5, 12
 _UNEVEN = 1.5  # Rows that differ in length by this factor tilt Zeta towards the longer.
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class MarkerWords(Result):
     """How much more or less than another a hand uses each word.
 

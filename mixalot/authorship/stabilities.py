@@ -1,7 +1,6 @@
 """Whether a verdict holds as the word list grows."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
 from functools import partial
 from inspect import signature
 from typing import Any
@@ -9,7 +8,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy.special import expit
-lazy from matplotlib.axes import Axes
 lazy from scipy.optimize import linear_sum_assignment
 
 from mixalot.authorship.attribution import attribute, attribution_table
@@ -27,6 +25,7 @@ from mixalot.core.limits import check_memory
 from mixalot.models.groupings import group
 from mixalot.models.populations import Meeting
 from mixalot.models.segmentation import segment
+from mixalot.plots.canvas import Axes
 from mixalot.plots.checks import answer_grid
 
 _QUESTIONS = (attribute, attribution_table, verify, compare, trace, segment, group)
@@ -34,7 +33,6 @@ _COUNTS = ("text", "texts", "units", "others", "references")
 _FIRM = 0.9
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Stability(Result):
     """One question, answered at several sizes of word list.
 

@@ -2,14 +2,12 @@
 
 import os
 from collections.abc import Hashable
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
-lazy from matplotlib.axes import Axes
 
 from mixalot.authorship.attribution import PRIOR_OTHER
 from mixalot.authorship.references import References, hand_index
@@ -24,12 +22,12 @@ from mixalot.core.numerics.special import log_sum_exp, normalised
 from mixalot.core.style.turns import Turns
 from mixalot.models.shares import MeasuredShare
 from mixalot.plots.attributions import hand_strip
+from mixalot.plots.canvas import Axes
 from mixalot.plots.coloured_text import coloured_text
 
 _SHARE_CELLS = 1000
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Trace(Result):
     """Which hand wrote each unit of a text.
 

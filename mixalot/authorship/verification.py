@@ -1,12 +1,11 @@
 """One author and no rival: the evidence for that author, and how unusual the text is."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
-lazy from matplotlib.axes import Axes
 
 from mixalot.authorship.left_out import Author, directions, pooled
 from mixalot.authorship.references import References
@@ -32,13 +31,13 @@ from mixalot.core.style.constants import GENERIC
 from mixalot.core.style.learning import kinship_of
 from mixalot.models.populations import PopulationLike
 from mixalot.models.shares import tails
+from mixalot.plots.canvas import Axes
 from mixalot.plots.power import standing
 
 DISTANCES = ("counts", "cosine")
 _PERCENTILES = (90, 95, 99)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Verification(Result):
     """Whether one author wrote a text, and how unusual it is among that author's works.
 
@@ -221,9 +220,11 @@ def log_factors(known: References, texts: Ints) -> Floats:
     prior, found = known.meeting.prior, np.empty(len(texts))
     if len(known.works) == 1 or prior is None or not prior.anchored:
         # With no second work, or nothing to say what is usual, all the texts stand as equals.
+        kinships = (kinship_of(prior, np.vstack([known.totals, text])) for text in texts)
+        if len(known.works) == 1:
+            return np.array([each.pair_factors(*np.c_[[0, 1]]).item() for each in kinships])
         members = np.ones((2, len(known.works) + 1))
         members[1, -1] = 0
-        kinships = (kinship_of(prior, np.vstack([known.totals, text])) for text in texts)
         return np.array([kinship.group_factors(members) @ [1, -1] for kinship in kinships])
     none = np.zeros((len(texts), len(known.works)), dtype=bool)
     for rows, candidates in known.batches(texts.sum(axis=1), none):

@@ -3,9 +3,10 @@
 import html
 import math
 from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any, dataclass_transform
 
 import pandas as pd
-lazy from matplotlib.axes import Axes
 
 # For annotations. Pandas' own class takes no subscript at run time, which would break signatures.
 type Series[T: (bool, int, float, str)] = pd.Series[T]
@@ -13,8 +14,13 @@ type Series[T: (bool, int, float, str)] = pd.Series[T]
 LN10 = math.log(10)
 
 
+@dataclass_transform(frozen_default=True, eq_default=False)
 class Result(ABC):
-    """The base of all results, each a ``@dataclass(frozen=True, eq=False, repr=False)``."""
+    """The base of all results, which makes each a frozen dataclass that prints as its summary."""
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        dataclass(cls, frozen=True, eq=False, repr=False)
 
     @abstractmethod
     def summary(self) -> str:
@@ -25,7 +31,7 @@ class Result(ABC):
         """Give the main numbers as a new DataFrame."""
 
     @abstractmethod
-    def plot(self, ax: Axes | None = None) -> Axes:
+    def plot(self, ax: Any = None) -> Any:
         """Draw the result on `ax`, or on a new figure, and return the axes."""
 
     def __repr__(self) -> str:

@@ -5,7 +5,7 @@ from mixalot.datasets.dramas import play_years, plays
 from mixalot.datasets.federalist_papers import federalist
 from mixalot.datasets.joint_works import collaboration
 from mixalot.datasets.letters import paul
-from mixalot.datasets.shipped_populations import population, populations
+from mixalot.models.populations import population, populations
 
 __all__ = [
     "bible",

@@ -1,7 +1,6 @@
 """A text as a blend of known hands, under a stated model."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
 
@@ -9,7 +8,6 @@ import numpy as np
 import pandas as pd
 from gmpy2 import mpq
 lazy import sympy
-lazy from matplotlib.axes import Axes
 
 from mixalot.common.arguments import Alpha, Number, one_of, positive, rational, whole_number
 from mixalot.common.counts import Counts, Table, as_text, quoted
@@ -22,12 +20,12 @@ from mixalot.models.evidences import Evidence, empty_note, urn_evidence
 from mixalot.models.influences import Influence
 from mixalot.models.profiles import Profile, matched
 from mixalot.models.shares import Share
+from mixalot.plots.canvas import Axes
 from mixalot.plots.shares import share_curves
 
 _ONLY_THE_PRIOR = "it is no evidence, and the shares are only the prior's"
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class BlendShare(Share):
     """A hand's share from `blend`, in floats and, on request, exactly."""
 
@@ -73,7 +71,6 @@ class BlendShare(Share):
         return Influence.of(quantity, self.mean(), self._text.columns, self._sum.counts, without)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Blend(Result):
     """The result of `blend`.
 

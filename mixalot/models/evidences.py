@@ -1,14 +1,12 @@
 """The evidence type that every model returns, and the evidence for a single source."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
 
 import pandas as pd
 from gmpy2 import mpq
 lazy import mpmath
-lazy from matplotlib.axes import Axes
 
 from mixalot.common.arguments import Alpha, dirichlet_prior, whole_number
 from mixalot.common.counts import Counts, Table, as_text
@@ -17,11 +15,11 @@ from mixalot.core.arrays import Ints
 from mixalot.core.limits import check_exact_size
 from mixalot.core.urn.source import Urn, ball_evidence, certified, exact_evidence, log_evidence
 from mixalot.plots.bars import bars
+from mixalot.plots.canvas import Axes
 
 _BALL_DIGITS = 10_000  # More digits than this come from the rational.
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Evidence(Result):
     """The probability of a sequence of tokens under a model, with no multinomial coefficient.
 

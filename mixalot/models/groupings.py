@@ -1,11 +1,9 @@
 """Which texts share a profile, when nobody says how many profiles there are."""
 
-from dataclasses import dataclass
 from functools import cached_property, partial
 
 import numpy as np
 import pandas as pd
-lazy from matplotlib.axes import Axes
 
 from mixalot.common.arguments import Alpha, Number, one_of, positive, used_prior, whole_number
 from mixalot.common.counts import Counts, Table, as_table, quoted
@@ -32,6 +30,7 @@ from mixalot.core.urn.groups import IndependentGroups, exact_grouping_evidence, 
 from mixalot.models.evidences import Evidence
 from mixalot.models.populations import Meeting, PopulationLike
 from mixalot.models.segmentation import is_independent
+from mixalot.plots.canvas import Axes
 from mixalot.plots.likeness import pair_matrix
 
 MAX_GROUPED_TEXTS = 1000
@@ -40,7 +39,6 @@ MAX_GROUP_TERMS = 1_000_000_000
 SUMMED_TEXTS, _SHOWN_GROUPS = 16, 8
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Grouping(Result):
     """The posterior on the ways to divide some texts into groups that share a profile.
 

@@ -1,20 +1,18 @@
 """Which words decide a result."""
 
-from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 import pandas as pd
-lazy from matplotlib.axes import Axes
 
 from mixalot.common.arguments import whole_number
 from mixalot.common.counts import Labels
 from mixalot.common.results import Result
 from mixalot.core.arrays import Floats, Ints
 from mixalot.plots.bars import bars
+from mixalot.plots.canvas import Axes
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Influence(Result):
     """What each word does to one number, such as a Bayes factor, a share or the odds of a cut.
 

@@ -1,12 +1,10 @@
 """Two hidden classes behind a two-way table, against independence."""
 
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 import pandas as pd
 from gmpy2 import mpq
-lazy from matplotlib.axes import Axes
 
 from mixalot.common.counts import Counts, as_table
 from mixalot.common.results import Result, Series, counted
@@ -15,10 +13,10 @@ from mixalot.core.numerics.special import log_sum_exp, normalised
 from mixalot.core.urn.source import Urn
 from mixalot.core.urn.two_classes import exact_two_class_evidence, log_terms
 from mixalot.models.evidences import Evidence, urn_evidence
+from mixalot.plots.canvas import Axes
 from mixalot.plots.segments import segment_numbers
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class LatentClasses(Result):
     """The evidence that a table mixes two classes, in each of which row and column are independent.
 

@@ -82,6 +82,8 @@ def score_maps(
     table = as_table(blocks, "blocks")
     draws = whole_number(n_relabelings, "n_relabelings", least=0)
     check_memory(draws, "the gains of the relabelings", "Lower n_relabelings.")
+    if strata is not None and not draws:
+        raise ValueError("strata confines the relabelings, and n_relabelings is 0. Leave one out.")
     if np.count_nonzero(table.tokens) < 2:
         raise ValueError(
             "blocks needs two or more rows that hold a listed word, since each is predicted from "

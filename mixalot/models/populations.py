@@ -12,7 +12,6 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-lazy from matplotlib.axes import Axes
 
 from mixalot.common.arguments import one_of
 from mixalot.common.counts import OTHER, Counts, Table, as_table, quoted
@@ -25,6 +24,7 @@ from mixalot.core.style.held_out import LENGTHS, calibrated
 from mixalot.core.style.learning import fitted, suits
 from mixalot.core.style.terms import Style
 from mixalot.plots.bars import bars
+from mixalot.plots.canvas import Axes
 
 type PopulationLike = Population | str | None
 
@@ -36,7 +36,6 @@ _MEASURED = ("dependence", "scatter", "scatter_spread")
 _FEWEST_AUTHORS, _COMMONEST = 5, 50
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Population(Result):
     """How the authors of one language and genre vary. Make one with `fit`, or `load` one.
 
@@ -207,26 +206,42 @@ def _named(length: float) -> str:
     return "a whole work" if np.isinf(length) else f"{length:,.0f} tokens"
 
 
-def shipped_names() -> list[str]:
-    """The names of the populations that come with the package."""
+def populations() -> list[str]:
+    """List the names of the shipped populations.
+
+    Examples
+    --------
+    >>> "english-novels" in populations()
+    True
+    """
     return sorted(path.stem for path in SHIPPED.glob("*.npz"))
 
 
-@cache
-def shipped(name: str) -> Population:
-    """Load a population that comes with the package."""
-    one_of(name, "population", shipped_names())
-    return Population.load(SHIPPED / f"{name}.npz")
+def population(name: str) -> Population:
+    """Load one of the shipped `populations`. Printing it gives its accuracy, credit and terms.
+
+    Examples
+    --------
+    >>> population("english-novels").words[:3]
+    ('the', 'and', 'of')
+    """
+    if name == "generic":
+        raise ValueError("The generic population has no file. For it, pass population=None.")
+    one_of(name, "population", populations())
+    return _loaded(SHIPPED / f"{name}.npz")
 
 
-def resolved(population: Population | str) -> Population:
+_loaded = cache(Population.load)
+
+
+def resolved(given: Population | str) -> Population:
     """Give the population that a call was passed, whether itself or by name."""
-    if not isinstance(population, Population | str):
+    if not isinstance(given, Population | str):
         raise TypeError(
             "population must be a Population, the name of a shipped one, or None, not a "
-            f"{type(population).__name__}. Make one from counts with Population.fit."
+            f"{type(given).__name__}. Make one from counts with Population.fit."
         )
-    return shipped(population) if isinstance(population, str) else population
+    return population(given) if isinstance(given, str) else given
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,13 +1,11 @@
 """What is known of a hand's word rates."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from gmpy2 import mpq
-lazy from matplotlib.axes import Axes
 
 from mixalot.common.arguments import Alpha, Number, dirichlet_prior, is_number, positive, rational
 from mixalot.common.counts import Counts, Labels, Table, as_table, checked_words, quoted, word_order
@@ -18,9 +16,9 @@ from mixalot.core.urn.blends import unexplained
 from mixalot.core.urn.concentration import NO_SCATTER, fit_concentration
 from mixalot.core.urn.source import Urn
 from mixalot.plots.bars import bars
+from mixalot.plots.canvas import Axes
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Profile(Result):
     """A hand's word rates: fixed, or with a Dirichlet distribution.
 

@@ -1,13 +1,11 @@
 """What `segment` returns."""
 
-from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from gmpy2 import mpq
-lazy from matplotlib.axes import Axes
 
 from mixalot.common.arguments import Seed, whole_number
 from mixalot.common.counts import Labels, Table, quoted, row_labelled
@@ -29,13 +27,13 @@ from mixalot.core.sums.changepoints import Changepoints
 from mixalot.core.urn.segments import ExactSegments, UrnScores
 from mixalot.models.evidences import Evidence
 from mixalot.models.influences import Influence
+from mixalot.plots.canvas import Axes
 from mixalot.plots.segments import cut_strip
 
 # The posterior probability of the largest number allowed at which it holds the posterior back.
 PRESSED = 0.1
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Segmentation(Result):
     """The posterior over the ways to cut a text into contiguous segments.
 
@@ -75,8 +73,13 @@ class Segmentation(Result):
 
     @property
     def log10_gain(self) -> float:
-        """The best split: the largest factor of several segments against one, or NaN if none."""
+        """The best split: the largest factor of several segments against one, or NaN if none.
+
+        The default model goes no further than the last number that the prior allows.
+        """
         log = self._log_weights
+        if self.population:  # The default model weighs one source only against the numbers allowed.
+            log = log[: np.flatnonzero(np.isfinite(self._log_joint))[-1] + 1]
         return float(log[1:].max() - log[0]) / LN10 if len(log) > 1 else np.nan
 
     @property
@@ -181,7 +184,7 @@ class Segmentation(Result):
             f"Most probable: {counted(modal, 'segment')} ({posterior[modal - 1]:.3f}). "
             f"More than one: {posterior[1:].sum():.3f}",
         ]
-        if most > 1:
+        if np.isfinite(self._log_joint[1:]).any():
             lines.append(
                 f"Best split against one segment: log10 Bayes factor {self.log10_gain:+,.1f}"
             )
@@ -269,7 +272,7 @@ class Segmentation(Result):
         return None
 
     def _evidence(self, log: float, weights: tuple[mpq, ...]) -> Evidence:
-        return Evidence(log, self._exact and partial(self._exact.mixture, weights))
+        return Evidence(log, partial(self._exact.mixture, weights) if self._exact else None)
 
     def _weights(self, n_segments: int | None) -> Floats:
         """The probability of each number of segments: the posterior, or all on the one given."""

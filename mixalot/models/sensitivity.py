@@ -1,21 +1,19 @@
 """Which cuts of the paper's model stay put when its prior on the rates changes."""
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-lazy from matplotlib.axes import Axes
 
 from mixalot.common.arguments import Number
 from mixalot.common.counts import Counts, quoted
 from mixalot.common.results import Result, Series
 from mixalot.models.segment_results import Segmentation
 from mixalot.models.segmentation import NumberPrior, segment
+from mixalot.plots.canvas import Axes
 from mixalot.plots.segments import cut_strip
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class SegmentSensitivity(Result):
     """One text under the paper's model at several alphas. Its tables have a column for each."""
 

@@ -2,7 +2,6 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -10,7 +9,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.special import ndtr
-lazy from matplotlib.axes import Axes
 lazy from scipy.integrate import cubature
 lazy from scipy.stats import rv_continuous
 
@@ -20,12 +18,12 @@ from mixalot.core.arrays import Floats, log_domain
 from mixalot.core.limits import check_memory
 from mixalot.core.numerics.distributions import Distribution, Histogram
 from mixalot.plots.attributions import mark_ends
+from mixalot.plots.canvas import Axes
 from mixalot.plots.shares import share_curves
 
 _POINTS_AT_ONCE = 10_000
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Share(Result):
     """The posterior of a hand's share, from 0 to 1, used like a frozen ``scipy.stats`` variable.
 
@@ -159,7 +157,6 @@ class Share(Result):
         return share_curves({self.hand: self}, f"Share of {self.hand}", ax)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class MeasuredShare(Share):
     """A hand's share of the tokens under the model of style, from `attribute` or `trace`.
 

@@ -7,10 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-lazy from matplotlib.axes import Axes
 
 from mixalot.core.arrays import Floats, log_domain
-from mixalot.plots.canvas import COLOURS, canvas, colour, label_height, label_units, legend
+from mixalot.plots.canvas import COLOURS, Axes, canvas, colour, label_height, label_units, legend
 
 _HATCHES = ("", "///", "...", "xxx")
 _MOST_RULED = 150

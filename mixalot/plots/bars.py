@@ -1,9 +1,8 @@
 """Bars for a labelled series of numbers."""
 
 import pandas as pd
-lazy from matplotlib.axes import Axes
 
-from mixalot.plots.canvas import GREY, canvas, colour, plain
+from mixalot.plots.canvas import GREY, Axes, canvas, colour, plain
 
 
 def bars(values: pd.Series, xlabel: str, ax: Axes | None = None) -> Axes:

@@ -5,9 +5,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-lazy from matplotlib.axes import Axes
+lazy from matplotlib import axes
 
 from mixalot.core.arrays import Floats
+
+type Axes = axes.Axes  # An alias, so that a signature can be shown without matplotlib.
 
 # Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")

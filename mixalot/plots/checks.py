@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 lazy from matplotlib import colormaps, colors, patches
-lazy from matplotlib.axes import Axes
 
 from mixalot.core.arrays import log_domain
 from mixalot.plots.canvas import (
     COLOURS,
     GREY,
+    Axes,
     canvas,
     colour,
     label_height,

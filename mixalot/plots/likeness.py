@@ -5,10 +5,9 @@ from itertools import pairwise
 
 import numpy as np
 import pandas as pd
-lazy from matplotlib.axes import Axes
 
 from mixalot.core.arrays import Floats, Ints, log_domain
-from mixalot.plots.canvas import GREY, canvas, colour, legend, marker, plain
+from mixalot.plots.canvas import GREY, Axes, canvas, colour, legend, marker, plain
 
 _MOST_NAMED_POINTS = 40
 _MOST_NAMED_GROUPS = 20

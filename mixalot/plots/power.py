@@ -4,9 +4,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-lazy from matplotlib.axes import Axes
 
-from mixalot.plots.canvas import GREY, canvas, colour, legend, marker, plain
+from mixalot.plots.canvas import GREY, Axes, canvas, colour, legend, marker, plain
 
 
 def power_curves(table: pd.DataFrame, x: str = "tokens", ax: Axes | None = None) -> Axes:

@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-lazy from matplotlib.axes import Axes
 
 from mixalot.core.arrays import log_domain
 from mixalot.plots.canvas import (
+    Axes,
     canvas,
     colour,
     label_height,

@@ -6,10 +6,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-lazy from matplotlib.axes import Axes
 
 from mixalot.core.arrays import log_domain
-from mixalot.plots.canvas import GREY, canvas, colour, legend, marker, plain
+from mixalot.plots.canvas import GREY, Axes, canvas, colour, legend, marker, plain
 
 _LINE_STYLES = ("-", "--", "-.", ":")
 

@@ -1,12 +1,10 @@
 """The ceiling: how large a gain a blend earns on works that one hand wrote alone."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-lazy from matplotlib.axes import Axes
 
 from mixalot.common.arguments import one_of
 from mixalot.common.counts import quoted
@@ -15,10 +13,10 @@ from mixalot.common.works import Works
 from mixalot.core.urn.source import Urn
 from mixalot.models.share_tables import PROFILE_KINDS, FittedHand, Scorer, check_spare_work
 from mixalot.plots.bars import bars
+from mixalot.plots.canvas import Axes
 from mixalot.power.hands import Cast, Hands
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Ceiling(Result):
     """The log10 gains of a blend on one hand's solo works, each left out of that hand's profile.
 

@@ -87,6 +87,8 @@ def segment_power(
     ([(10, 1.0, 20000)], True)
     """
     independent = is_independent(model, alpha, None if references is None else population)
+    if max_segments is not None:  # With one segment, nothing could be detected.
+        whole_number(max_segments, "max_segments", least=2)
     table = as_table(units, "units")
     text = table if np.ndim(units) == 2 else None  # type: ignore[arg-type]
     if references is not None or text:

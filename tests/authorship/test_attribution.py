@@ -303,3 +303,20 @@ def test_a_reference_entered_twice_counts_once(hands, units):
 def test_a_result_pickled_before_use_gives_the_same_answers(hands):
     found = mx.attribute(hands["A"].loc[0].sum(), hands)
     pd.testing.assert_frame_equal(pickle.loads(pickle.dumps(found)).to_frame(), found.to_frame())
+
+
+def test_a_text_that_fits_none_is_not_claimed_against_an_unlisted_author():
+    papers = mx.datasets.federalist("most-frequent")
+    references = {hand: papers.loc[hand] for hand in ("Hamilton", "Madison")}
+    found = mx.attribute(papers.loc["Jay", 64], references, prior_other=1e-6)
+    assert found.fits_none
+    assert "against an unlisted" not in found.paragraph()
+    assert "unlisted author against" not in found.paragraph()
+
+
+@pytest.mark.parametrize("hands", [5, 100])
+def test_a_stranger_is_noticed_however_long_the_list(hands):
+    style, rng = style_of(150, 0), np.random.default_rng(0)
+    works = works_of(style, np.arange(2 * hands + 12) // 2, 20_000, rng).reshape(-1, 2, 150)
+    table = mx.attribution_table(works[hands:, 0], dict(enumerate(works[:hands])))
+    assert table["other"].median() > 0.6

@@ -126,3 +126,11 @@ def test_bad_input():
     for call in mx.verify, partial(mx.stability, mx.verify):
         with pytest.raises(ValueError, match="one author's table"):
             call(TEXT, HANDS)
+
+
+def test_a_warning_points_at_the_users_line():
+    papers = mx.datasets.federalist()
+    references = {hand: papers.loc[hand] for hand in ("Hamilton", "Madison")}
+    with pytest.warns(UserWarning, match="Among the references") as caught:
+        mx.stability(mx.attribution_table, references["Madison"][:1], references, sizes=[50, 70])
+    assert {warning.filename for warning in caught} == {__file__}

@@ -197,3 +197,8 @@ def test_the_scenes_of_henry_viii_that_lie_between_its_authors_are_no_strangers(
     scenes = mx.datasets.plays(unit="scene")
     references = {name: scenes.loc[name] for name in ("Shakespeare", "Fletcher")}
     assert mx.trace(scenes.loc["disputed", "Henry VIII"], references).shares["other"] < 0.1
+
+
+def test_with_no_references_there_is_nothing_for_a_unit_to_fit():
+    with pytest.raises(ValueError, match="this trace has none"):
+        _ = mx.trace([[30, 11, 9], [31, 9, 10], [10, 30, 10]]).fits_none

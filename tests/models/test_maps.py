@@ -139,3 +139,8 @@ def test_bad_input_is_explained(maps, options, message):
 def test_work_past_a_limit_is_refused():
     with pytest.raises(LimitError, match="Lower n_relabelings"):
         mx.score_maps(BLOCKS, LABELS, n_relabelings=10**9)
+
+
+def test_strata_with_no_relabelings_are_refused():
+    with pytest.raises(ValueError, match="n_relabelings is 0"):
+        mx.score_maps([[9, 1], [1, 9]], list("AB"), strata=[0, 0], n_relabelings=0)

@@ -262,3 +262,8 @@ def test_a_shipped_population_is_small_and_credited_and_has_been_tried(name):
     assert found.name == name
     assert found.credit
     assert found.to_frame()["cllr"].min() < 1
+
+
+def test_the_generic_population_is_asked_for_by_none():
+    with pytest.raises(ValueError, match="population=None"):
+        mx.compare([[1, 2], [2, 1]], population="generic")

@@ -275,3 +275,8 @@ def test_power_curves_draw_a_line_for_each_other_setting(x):
 def test_bad_input_is_explained(call, error, message):
     with pytest.raises(error, match=message):
         call()
+
+
+def test_a_single_segment_leaves_nothing_to_detect():
+    with pytest.raises(ValueError, match="max_segments=1 must be a whole number, 2 or more"):
+        mx.segment_power([500] * 4, population="english-novels", max_segments=1)

@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 from mixalot.datasets.builders import known_authors
-from mixalot.datasets.shipped_populations import population
+from mixalot.models.populations import population
 from mixalot.text.count.counting import count
 
 # The title in the archive, and the population whose words are counted.

@@ -19,7 +19,7 @@ import pandas as pd
 
 from mixalot.datasets.builders.editions import Edition
 from mixalot.datasets.builders.greek import read_morphgnt
-from mixalot.datasets.shipped_populations import population
+from mixalot.models.populations import population
 from mixalot.text.count.counting import count
 from mixalot.text.count.wordlists import KOINE_GREEK
 

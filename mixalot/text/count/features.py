@@ -24,7 +24,7 @@ _SENTENCE_END = (
     r"(?:(?<=[。！？।॥])|[\p{Pe}\p{Pf}\p{Pi}\"'_]*\s++(?!\p{Ll}(?<!\p{Greek})))"
 )
 # One of these follows every word that is spelt out. A joint, in unspaced script, is never counted.
-_SPACE, _JOINT = 1, 2
+_JOINT = 2  # A space is 1.
 _REMEMBERED_SYMBOLS = 4_000_000  # Lines of unspaced script never come again, and would pile up.
 
 

@@ -1,23 +1,20 @@
 """A map of the texts on their first two principal components."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import pandas as pd
-lazy from matplotlib.axes import Axes
 lazy from scipy.linalg import eigh
 lazy from scipy.sparse.linalg import aslinearoperator, eigsh
 
 from mixalot.common.counts import Counts, as_table, quoted
 from mixalot.common.results import Result, counted
 from mixalot.core.arrays import Floats, log_domain
+from mixalot.plots.canvas import Axes
 from mixalot.plots.likeness import labelled_points
 from mixalot.text.describe.distance import listed_words, standard_scores
 
 _DENSE_SIDE = 2000
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Components(Result):
     """The texts on their first two principal components."""
 
@@ -77,7 +74,8 @@ def principal_components(texts: Counts) -> Components:
     tall = scores if len(scores) >= scores.shape[1] else scores.T
     variances, vectors = _two_eigenvectors(tall)
     axes = vectors[:, ::-1] if tall is scores else np.linalg.qr(tall @ vectors[:, ::-1])[0]
-    axes = axes * np.sign(axes[np.abs(axes).round(12).argmax(axis=0), [0, 1]])
+    heaviest = np.abs(axes).round(12).argmax(axis=0)
+    axes = axes * np.sign(axes[heaviest].diagonal())
     places = np.full((len(full), 2), np.nan)
     places[full] = scores @ axes
     second, first = (variances.clip(0) / np.vdot(scores, scores)).tolist()

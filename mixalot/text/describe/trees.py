@@ -2,12 +2,10 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-lazy from matplotlib.axes import Axes
 lazy from scipy.cluster.hierarchy import linkage
 
 from mixalot.common.arguments import one_of, probability
@@ -18,6 +16,7 @@ from mixalot.common.loops import tracked
 from mixalot.common.results import Result, counted
 from mixalot.core.arrays import Floats, Ints
 from mixalot.core.limits import check_memory
+from mixalot.plots.canvas import Axes
 from mixalot.plots.likeness import branches
 from mixalot.text.describe.distance import distances
 
@@ -25,7 +24,6 @@ _METHODS = ("average", "complete", "single", "ward")
 _SHOWN_BRANCHES = 8
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Tree(Result):
     """Texts joined into branches. It describes likeness, and is no evidence of authorship."""
 

@@ -106,6 +106,8 @@ def _without(grid: pd.DataFrame, skip: Collection[Any], keep: Collection[Any]) -
     headings = [str(word) for word in tidy_words(grid.iloc[0])]
     if unknown := [name for name in (*skip, *keep) if str(name) not in headings]:
         raise ValueError(f"It has no {quoted(unknown)} to skip or keep, only {quoted(headings)}.")
+    if both := [name for name in skip if name in keep]:
+        raise ValueError(f"{quoted(both)} is in both skip and keep. Name it in one.")
     return grid.loc[:, ~np.isin(headings, list(map(str, skip)))]
 
 

@@ -463,3 +463,9 @@ def test_coarse_percentages_are_named(read):
     with pytest.warns(UserWarning, match="'x' are too rounded") as caught:
         assert read(",the\nx,6.1%", lengths=[12345]).loc["x", "the"] == 753
     assert caught[0].filename == __file__
+
+
+def test_a_heading_cannot_be_both_skipped_and_kept(tmp_path):
+    (path := tmp_path / "counts.csv").write_text("text,of,the\nmill,3,5\nford,4,9\n")
+    with pytest.raises(ValueError, match="both skip and keep"):
+        mx.read_counts(path, skip=["of"], keep=["of"])
