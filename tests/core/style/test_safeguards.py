@@ -591,3 +591,16 @@ def test_a_lone_token_of_a_rare_word_is_no_burst(monkeypatch):
     softened = gap()
     monkeypatch.setattr(scale, "_BURST", 1e6)
     assert softened > 0.975 * gap()
+
+
+def test_a_short_text_shows_less_of_its_author_in_the_pattern():
+    texts = kinship(style_of(100, 0), np.arange(12) // 3, [200, 50_000, 50_000] * 4)
+    loadings = Pattern.of(texts).loadings
+    assert loadings[::3].max() < 0.7 * loadings[1::3].min()
+
+
+def test_short_texts_that_vary_by_more_than_sampling_are_still_evened_out():
+    sampling = np.geomspace(1, 1000, 40)
+    rows = np.random.default_rng(0).normal(size=(40, 400)) * sampling[:, None] ** 0.6
+    squares = (groups._standardised(rows, sampling, np.full(40, 1e-3))[0] ** 2).mean(axis=1)
+    assert squares[-10:].mean() / squares[10:20].mean() == pytest.approx(1, abs=0.2)
